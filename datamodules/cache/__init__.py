@@ -1,0 +1,1 @@
+"""What is computed once and kept: prepared examples and extracted features."""

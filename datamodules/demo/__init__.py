@@ -1,0 +1,1 @@
+"""Drawn scenes, written in each data set's own format."""

@@ -1,0 +1,1 @@
+"""Official files in, typed records out."""

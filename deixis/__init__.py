@@ -1,0 +1,1 @@
+"""Connect words to regions of a picture."""

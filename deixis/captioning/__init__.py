@@ -1,0 +1,1 @@
+"""Models that describe a photo (Kinghorn et al. 2018)."""

@@ -1,0 +1,113 @@
+"""The strongest captioner: the attending generator, with the photo's gist and a consensus."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from deixis.captioning.consensus import BUCKETS, most_typical, rarities
+from deixis.captioning.inputs import MAX_WORDS, CaptionBatch, CaptionSpec
+from deixis.captioning.neighbours import Neighbours
+from deixis.captioning.search import sample
+from deixis.captioning.seq2seq import Seq2Seq
+from deixis.captioning.zero_shot import PROMPTS
+from deixis.text.tokens import PAUSES
+
+SAMPLED_AT_ONCE = 16  # examples, so that their samples' softmax stays in the processor's cache
+
+
+class ConsensusCaptioner(Seq2Seq):
+    """Says the sentence that agrees best with the model's own samples.
+
+    It trains on text alone and still sees the photo. `topics` are clusters of captions in an
+    image-text encoder's space. The gist of a caption or of a photo is the mean of its nearest
+    topics, so both arrive as the same kind of vector.
+
+    Args:
+        topics: their number. With 0, only the keywords are read.
+        samples: sentences drawn for the consensus, beside the beam's.
+        neighbours: training captions with like keywords that join them.
+    """
+
+    topic_vectors: Tensor  # (topics, F)
+    rarity: Tensor
+    prompts: Tensor  # kept so that describing a photo needs no text tower
+
+    def __init__(
+        self,
+        spec: CaptionSpec,
+        topics: int = 0,
+        nearest_topics: int = 6,
+        samples: int = 48,
+        temperature: float = 0.7,
+        neighbours: int = 0,
+        **options: Any,
+    ) -> None:
+        super().__init__(spec, attention=True, **options)
+        self.nearest_topics, self.samples, self.temperature = nearest_topics, samples, temperature
+        self.pauses = {spec.vocabulary.ids.get(mark) for mark in PAUSES}
+        self.corpus = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
+        self.neighbour_count = neighbours
+        self.neighbours = Neighbours(spec) if neighbours and spec.corpus else None
+        rarity = rarities(list(map(self._spoken, self.corpus))) if self.corpus else None
+        self.register_buffer("rarity", torch.zeros(BUCKETS) if rarity is None else torch.tensor(rarity))
+        self.register_buffer("topic_vectors", _cluster(spec, topics if spec.feature_size else 0))
+        blank = torch.zeros(len(PROMPTS), spec.feature_size)
+        self.register_buffer("prompts", spec.prompts if spec.feature_size and spec.prompts is not None else blank)
+        self.gist = nn.Linear(spec.feature_size, 2 * self.dim) if len(self.topic_vectors) else None
+
+    def read(self, batch: CaptionBatch) -> tuple[Tensor, Tensor, Tensor]:
+        summary, states, present = super().read(batch)
+        if self.gist is None:
+            return summary, states, present
+        whole, key = self.gist(self.dropout(self._gist(batch.features[:, 0]))).chunk(2, -1)
+        return summary + whole, torch.cat([states, key[:, None]], 1), F.pad(present, (0, 1), value=True)
+
+    def forward(self, batch: CaptionBatch) -> list[list[str]]:
+        memory, hidden = self.start(batch)
+        pools = [[sentence] for sentence in self.search(memory, hidden)]
+        for start in range(0, len(pools) if self.samples else 0, SAMPLED_AT_ONCE):
+            rows = slice(start, start + SAMPLED_AT_ONCE)
+            state = (tuple(tensor[rows] for tensor in part) for part in (memory, hidden))
+            drawn = sample(self.step, *state, self.samples, (1, MAX_WORDS), self.temperature)
+            for pool, sentences in zip(pools[rows], drawn, strict=True):
+                pool += sentences
+        if self.neighbours:
+            nearest = self.neighbours.nearest(batch.keywords, self.neighbour_count)
+            for pool, indices in zip(pools, nearest, strict=True):
+                pool += [self.corpus[index] for index in indices]
+        rarity = self.rarity.cpu().numpy()
+        chosen = [pool[most_typical(list(map(self._spoken, pool)), rarity)] for pool in pools]
+        return [self.vocabulary.decode(ids) for ids in chosen]
+
+    def _spoken(self, ids: list[int]) -> list[int]:
+        return [word for word in ids if word not in self.pauses]
+
+    @torch.no_grad()
+    def _gist(self, vectors: Tensor) -> Tensor:
+        """(B, F). In training, a random few of the nearest topics: photos find them less surely."""
+        count = min(self.nearest_topics, len(self.topic_vectors))
+        reach = min(3 * count, len(self.topic_vectors)) if self.training else count
+        nearest = (vectors @ self.topic_vectors.T).topk(reach).indices
+        picks = torch.rand(nearest.shape, device=nearest.device).topk(count).indices
+        mean = self.topic_vectors[nearest.gather(1, picks.sort().values)].mean(1)
+        return F.normalize(mean - self.topic_vectors.mean(0)) * mean.shape[1] ** 0.5
+
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
+        """A small corpus yields fewer topics than were asked for."""
+        saved = state.get(f"{prefix}topic_vectors", self.topic_vectors)
+        self.topic_vectors = self.topic_vectors.new_empty(saved.shape)
+        super()._load_from_state_dict(state, prefix, *rest)
+
+
+def _cluster(spec: CaptionSpec, count: int) -> Tensor:
+    """(at most `count`, F) unit centres, by spherical k-means. Zeros for a model to be loaded."""
+    if spec.embeddings is None or not count:
+        return torch.zeros(count, spec.feature_size)
+    points = spec.embeddings.unique(dim=0)
+    centres = points[torch.randperm(len(points))[:count]]
+    for _ in range(3):
+        owners = torch.cat([(chunk @ centres.T).argmax(1) for chunk in points.split(2048)])
+        centres = F.normalize((1e-3 * centres).index_add(0, owners, points))
+    return centres

@@ -1,0 +1,28 @@
+"""Progress bars and status lines, on standard error."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+Item = TypeVar("Item")
+
+console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def progress_bar() -> Progress:
+    """A bar that vanishes when it ends, and shows only on a terminal."""
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        disable=not console.is_terminal,
+    )
+
+
+def tracked(items: Iterable[Item], description: str) -> Iterator[Item]:
+    with progress_bar() as bar:
+        yield from bar.track(items, description=description)

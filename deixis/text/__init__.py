@@ -1,0 +1,1 @@
+"""Tokens, vocabularies, parses and word vectors."""

@@ -1,0 +1,1 @@
+"""Photos, backbones, detectors and zero-shot labels."""

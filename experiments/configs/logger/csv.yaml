@@ -1,0 +1,1 @@
+wandb: null # nothing leaves the machine

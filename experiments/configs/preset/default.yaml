@@ -1,0 +1,2 @@
+# @package _global_
+# The sizes in methods/ suit two cores.

@@ -1,0 +1,1 @@
+"""One LightningModule a file: a model with its loss, measure and predictions."""
