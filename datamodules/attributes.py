@@ -50,10 +50,14 @@ class AttributeData(CellData):
         self.vectors = [np.zeros(0)] * len(self.regions)
         if self.backbone:
             crops = [Crop(region.photo, region.box) for region in self.regions]
-            self.vectors = extract(self.storage.cache_dir, CnnFeatures(self.backbone, device), crops)
+            self.vectors = extract(
+                self.storage.cache_dir, CnnFeatures(self.backbone, device), crops
+            )
             self.notes.append(f"CNN features: {self.backbone}.")
         corpus = [Pair([], self._words(index)) for index in self.parts["train"]]
-        self.spec = CaptionSpec(Vocabulary(self.names), feature_size=len(self.vectors[0]), corpus=corpus)
+        self.spec = CaptionSpec(
+            Vocabulary(self.names), feature_size=len(self.vectors[0]), corpus=corpus
+        )
 
     def collate(self, ids: list[int]) -> AttributeBatch:
         words = [np.array(self.spec.vocabulary.encode(self._words(index)), int) for index in ids]

@@ -107,7 +107,9 @@ class CellData(LightningDataModule):
 
         def plan() -> list[np.ndarray]:
             seed, ranks = (self.seed, trainer.current_epoch), trainer.world_size
-            batches = training_plan(self.parts["train"], self._lengths, self.batch_size, ranks, seed)
+            batches = training_plan(
+                self.parts["train"], self._lengths, self.batch_size, ranks, seed
+            )
             return [batch[trainer.global_rank :: ranks] for batch in batches]
 
         return Batches(plan, self.collate)

@@ -60,7 +60,9 @@ class CaptionData(CellData):
         super().__init__(storage, skip_missing_images)
         require_choice("inputs", inputs, INPUTS)
         require_choice("keywords", keywords, ("pixels", "region_labels"))
-        require_choice("training_keywords", training_keywords, ("nouns_and_adjectives", "stages", "boxes"))
+        require_choice(
+            "training_keywords", training_keywords, ("nouns_and_adjectives", "stages", "boxes")
+        )
         self.detector, self.encoder, self.backbone = CachedDetector(**detector), encoder, backbone
         self.from_labels, self.training_keywords = keywords == "region_labels", training_keywords
         self.reads_features, self.min_count = inputs in ("vector", "grid"), min_count
@@ -88,7 +90,11 @@ class CaptionData(CellData):
         for index, image in enumerate(train, scored):
             captions = (without_ethnicity(caption_words(text))[:MAX_WORDS] for text in image.texts)
             self.examples += [Example(index, words) for words in captions if words]
-        bounds = {"test": (0, len(test)), "holdout": (len(test), scored), "train": (scored, len(self.examples))}
+        bounds = {
+            "test": (0, len(test)),
+            "holdout": (len(test), scored),
+            "train": (scored, len(self.examples)),
+        }
         self.parts = {name: list(range(*bound)) for name, bound in bounds.items()}
         if not self.saved and not self.parts["train"]:
             raise InputError(f"No training caption of {self.label} has the photo that it needs.")
@@ -103,7 +109,9 @@ class CaptionData(CellData):
             extractor = CnnFeatures(self.backbone, device, self.inputs == "grid")
             found = extract(self.storage.cache_dir, extractor, [Crop(i.photo) for i in self.images])
             self.features = list(map(np.atleast_2d, found))
-            self.notes.append(f"Holistic baselines train on the generator's corpus, with {self.backbone}.")
+            self.notes.append(
+                f"Holistic baselines train on the generator's corpus, with {self.backbone}."
+            )
         elif self.observes:
             self._observe(encoder, device)
             embeddings = self._embed(encoder) if self.inputs == "keywords+gist" else None
@@ -117,7 +125,9 @@ class CaptionData(CellData):
         else:
             words = Vocabulary.of((pair.words for pair in corpus), self.min_count)
             keywords = Vocabulary.of((pair.keywords for pair in corpus), min(2, self.min_count))
-        self.spec = CaptionSpec(words, keywords, self.features[0].shape[1], corpus, embeddings, self.prompts)
+        self.spec = CaptionSpec(
+            words, keywords, self.features[0].shape[1], corpus, embeddings, self.prompts
+        )
         self.encoded_keywords = [encode_keywords(some, keywords) for some in self.keywords]
         self.encoded_words = [np.array(words.encode(one.words), int) for one in self.examples]
 
@@ -141,7 +151,9 @@ class CaptionData(CellData):
             "references": image.texts,
             "photo": self.storage.relative(image.photo),
         }
-        return row | ({"objects": sorted({o.label for o in image.objects})} if image.objects else {})
+        return row | (
+            {"objects": sorted({o.label for o in image.objects})} if image.objects else {}
+        )
 
     def learned(self) -> dict[str, Any]:
         return {
@@ -150,7 +162,9 @@ class CaptionData(CellData):
             "words": self.spec.vocabulary.words,
             "keywords": self.spec.keywords.words,
             "feature_size": self.spec.feature_size,
-            "stages": {"detector": vars(self.detector), "encoder": self.encoder} if self.observes else None,
+            "stages": {"detector": vars(self.detector), "encoder": self.encoder}
+            if self.observes
+            else None,
         }
 
     def _with_photos(self, images: list[Described], part: str, needed: bool) -> list[Described]:
@@ -167,18 +181,29 @@ class CaptionData(CellData):
             f"{kind} attributes {'by the trained LSTM' if kind in self.lstms else 'zero-shot'}"
             for kind in ("person", "object")
         ]
-        self.notes.append(f"Keywords: objects by {self.detector.model}, {', '.join(origins)}, scenes zero-shot ({self.encoder}).")
+        self.notes.append(
+            f"Keywords: objects by {self.detector.model}, {', '.join(origins)}, scenes zero-shot ({self.encoder})."
+        )
         if self.training_keywords == "nouns_and_adjectives":
             for index, (image, words) in enumerate(self.examples[count:], count):
-                self.keywords[index] = nouns_and_adjectives(words or caption_words(self.images[image].texts[0]))
+                self.keywords[index] = nouns_and_adjectives(
+                    words or caption_words(self.images[image].texts[0])
+                )
             return
-        source = TrainingKeywords(self.images[count:], self.detector.names, self.training_keywords == "boxes")
+        source = TrainingKeywords(
+            self.images[count:], self.detector.names, self.training_keywords == "boxes"
+        )
         random = Random(0)
-        self.keywords[count:] = [source.draw(one.image - count, random) for one in self.examples[count:]]
+        self.keywords[count:] = [
+            source.draw(one.image - count, random) for one in self.examples[count:]
+        ]
 
     def _embed(self, encoder: CachedEncoder) -> torch.Tensor | None:
         """A test image's vector is of its photo, and any other's of its first caption."""
-        count, vectors = len(self.parts["test"]), torch.stack([o.embedding for o in self.observations])
+        count, vectors = (
+            len(self.parts["test"]),
+            torch.stack([o.embedding for o in self.observations]),
+        )
         if texts := [image.texts[0].lower() for image in self.images[count:]]:
             vectors = torch.cat([vectors, encoder.sentences(texts)])
         self.features = list(vectors[:, None].numpy())
@@ -187,5 +212,7 @@ class CaptionData(CellData):
 
 def _with_text(images: list[Described]) -> list[Described]:
     """An empty description is dropped, and so is an image that has no other."""
-    images = [image._replace(texts=[text for text in image.texts if text.strip()]) for image in images]
+    images = [
+        image._replace(texts=[text for text in image.texts if text.strip()]) for image in images
+    ]
     return [image for image in images if image.texts]

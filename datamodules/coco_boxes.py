@@ -67,7 +67,10 @@ class CocoBoxData(CellData):
         if self.train:
             require_opencv()
         if self.saved:
-            self.categories, test = self.saved["categories"], self.unseen(test, lambda s: s[0].image_id)
+            self.categories, test = (
+                self.saved["categories"],
+                self.unseen(test, lambda s: s[0].image_id),
+            )
         elif self.train:
             train, self.categories = self._scenes("training", **self.train)
             if {photo for _, photo in train} & {photo for _, photo in test}:
@@ -77,7 +80,11 @@ class CocoBoxData(CellData):
                 f"and {self.backbone}."
             )
         self.scenes, held = test + train, len(test) + round(HOLDOUT_SHARE * len(train))
-        bounds = {"test": (0, len(test)), "holdout": (len(test), held), "train": (held, len(self.scenes))}
+        bounds = {
+            "test": (0, len(test)),
+            "holdout": (len(test), held),
+            "train": (held, len(self.scenes)),
+        }
         self.parts = {name: list(range(*bound)) for name, bound in bounds.items()}
 
     def encode(self, device: torch.device) -> None:
@@ -85,7 +92,9 @@ class CocoBoxData(CellData):
         if not self.train:
             return
         cache_dir = self.storage.cache_dir
-        self.boxes = extract(cache_dir, Proposals(self.proposals), [Crop(p) for _, p in self.scenes])
+        self.boxes = extract(
+            cache_dir, Proposals(self.proposals), [Crop(p) for _, p in self.scenes]
+        )
         for index in self.parts["train"]:  # the true boxes are the surest positives
             self.boxes[index] = np.concatenate([self.boxes[index], self._truth(index)[:, :4]])
         crops = [
@@ -112,7 +121,12 @@ class CocoBoxData(CellData):
         return {
             "image_id": scene.image_id,
             "detections": [
-                {"box": scaled(d.box, *scene.size), "label": d.label, "score": d.score, "person": d.is_person}
+                {
+                    "box": scaled(d.box, *scene.size),
+                    "label": d.label,
+                    "score": d.score,
+                    "person": d.is_person,
+                }
                 for d in output
             ],
             "objects": [

@@ -23,7 +23,9 @@ class CachedDetector(DetectorChoice):
     def load(self, device: torch.device) -> Detector:
         return DemoDetector() if self.backend == "demo" else super().load(device)
 
-    def of(self, cache_dir: Path, photos: list[Path], device: torch.device) -> list[list[Detection]]:
+    def of(
+        self, cache_dir: Path, photos: list[Path], device: torch.device
+    ) -> list[list[Detection]]:
         """The detections in each photo that reach `min_score`, surest first."""
         model = file_digest(Path(self.model)) if self.backend == "rcnn" else self.model
         identity = f"{self.backend} detections", model, self.side, self.prompts, DECODING

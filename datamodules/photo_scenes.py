@@ -36,4 +36,6 @@ class SceneData(CellData):
         return {"image_id": image.image_id, "label": scene, "probability": probability}
 
     def findings(self, rows: Sequence[Row]) -> dict[str, list[Row]]:
-        return {"stages": stage_frequencies(self.captions.observations, self.captions.detector.names)}
+        return {
+            "stages": stage_frequencies(self.captions.observations, self.captions.detector.names)
+        }

@@ -29,7 +29,10 @@ def read_attribute_lstm(path: str, kind: str) -> Weights:
 
 
 def cached_stages(
-    detector: CachedDetector, encoder: CachedEncoder, lstms: dict[str, Weights], device: torch.device
+    detector: CachedDetector,
+    encoder: CachedEncoder,
+    lstms: dict[str, Weights],
+    device: torch.device,
 ) -> Stages[Path]:
     cache_dir = encoder.cache_dir
     return Stages(

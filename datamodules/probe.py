@@ -33,7 +33,7 @@ class ProbeData(CellData):
         skip_missing_images: bool = False,
     ) -> None:
         super().__init__(storage, skip_missing_images)
-        self.source = open_references(storage.data_dir, dataset, scheme, split)
+        self.source = open_references(storage, dataset, scheme, split)
         self.backbone, self.split, self.holdout = backbone, split, holdout
         self.label = f"{self.source.name} {split} objects"
 

@@ -63,18 +63,21 @@ class ReferringData(CellData):
         super().__init__(storage, skip_missing_images)
         require_choice("features", features, ("onehot", "cnn", "shuffled"))
         require_choice("candidates", candidates, ("annotated", "multibox", "detected"))
-        self.source = open_references(storage.data_dir, dataset, scheme, split)
+        self.source = open_references(storage, dataset, scheme, split)
         self.split, self.label = split, f"{self.source.name} {split}"
         self.features, self.backbone, self.candidates = features, backbone or "", candidates
-        self.detector = CachedDetector(**detector) if detector and candidates == "detected" else None
+        self.detector = (
+            CachedDetector(**detector) if detector and candidates == "detected" else None
+        )
         self.word_vectors, self.min_count = word_vectors, min_count
         self.holdout, self.pad_by = holdout, pad_by
+        self.evaluation_batch_size = 32 if pad_by == "words" else 128
         self.relational = _read_ids(Path(relational_ids)) if relational_ids else None
 
     def read(self) -> None:
         test, self.categories = load_examples(self.storage, self.source, self.split)
         test = self._with_photos(self.unseen(test, lambda one: one.scene.image_id), "test")
-        train = [] if self.saved else self._training_examples()
+        train = [] if self.saved else self._training_examples(test)
         if self.candidates == "multibox":
             self._check_proposals(test)
         self.examples = test + [one for one in train if one.target in one.scene.objects]
@@ -96,7 +99,9 @@ class ReferringData(CellData):
             vocabulary = Vocabulary.of(sentences, self.min_count)
             vectors = initial_vectors(self.storage, self.word_vectors, sentences, vocabulary)
             self.notes.append(f"Word vectors: {self.word_vectors or 'from the training text'}.")
-        self.expressions = [encode_expression(e.mentions, e.words, vocabulary) for e in self.examples]
+        self.expressions = [
+            encode_expression(e.mentions, e.words, vocabulary) for e in self.examples
+        ]
         self.regions = self._candidates(device)
         self.targets = [
             regions.index(example.target) if example.target in regions else 0
@@ -146,14 +151,14 @@ class ReferringData(CellData):
         return self.source.name
 
     @property
-    def reads_pixels(self) -> bool:
-        return self.features != "onehot"
+    def tests_on_pixels(self) -> bool:
+        return self.detector is not None
 
-    def _training_examples(self) -> list[Example]:
+    def _training_examples(self, test: list[Example]) -> list[Example]:
         return self._with_photos(load_examples(self.storage, self.source, "train")[0], "training")
 
     def _with_photos(self, examples: list[Example], part: str) -> list[Example]:
-        needed = self.reads_pixels or (part == "test" and self.detector is not None)
+        needed = self.features != "onehot" or (part == "test" and self.tests_on_pixels)
         return self.with_photos(examples, lambda example: example.photo, part, needed)
 
     def _is_relational(self, example: Example) -> bool:

@@ -2,27 +2,17 @@
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from datamodules.cache.keys import digest, source_digest
 from datamodules.cache.tables import prepared
 from datamodules.readers.coco import Region, Scene
+from datamodules.readers.reference_sources import ReferenceSource
 from datamodules.readers.references import Reference
 from datamodules.storage import Storage
 from deixis.files import Row
 from deixis.text.parsing import Mention, parse
 from deixis.text.tokens import tokenize
-
-
-class ReferenceSource(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def photos(self) -> Path: ...
-
-    def read(self, split: str) -> tuple[list[Reference], list[str]]:
-        """The references of a split, and the names of the categories."""
 
 
 class Example(NamedTuple):
@@ -47,7 +37,7 @@ def load_examples(
     storage: Storage, source: ReferenceSource, split: str
 ) -> tuple[list[Example], list[str]]:
     """The examples of a split, and the names of the categories."""
-    code = source_digest(__name__, type(source).__module__)
+    code = source_digest(__name__)
     key = digest(storage.fingerprint, source.name, split, code)
     read = cache(lambda: source.read(split))
     names = prepared(storage.cache_dir, f"{key}-names", lambda: [{"names": read()[1]}])
@@ -58,7 +48,11 @@ def load_examples(
     for row in scene_rows.to_list():
         objects = dict(enumerate(map(_region, row["objects"])))
         scene = Scene(row["image_id"], row["file_name"], row["width"], row["height"], objects)
-        scenes[scene.image_id] = scene, folder / scene.file_name, list(map(_region, row["proposals"]))
+        scenes[scene.image_id] = (
+            scene,
+            folder / scene.file_name,
+            list(map(_region, row["proposals"])),
+        )
     examples = []
     for row in rows.to_list():
         scene, photo, proposals = scenes[row["image_id"]]

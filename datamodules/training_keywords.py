@@ -8,7 +8,7 @@ from random import Random
 
 from datamodules.readers.descriptions import Described
 from deixis.captioning.keywords import CaptionReader, Seen, as_keywords
-from deixis.captioning.stages import Thing, by_prominence, foreground
+from deixis.captioning.stages import Thing, as_seen, by_prominence
 from deixis.names.attributes import OBJECT_GROUPS
 from deixis.text.tokens import caption_words
 
@@ -33,8 +33,10 @@ class TrainingKeywords:
         objects, scene = self.readings[image]
         if boxes := self.boxes[image]:
             attributes = dict(objects)
-            things = [Thing(box, list(attributes.get(box.label, ()))) for box in by_prominence(boxes)]
-            objects = foreground(things)
+            things = [
+                Thing(box, list(attributes.get(box.label, ()))) for box in by_prominence(boxes)
+            ]
+            objects = as_seen(things)
         elif objects and random.random() < STRAY_OBJECTS:
             objects = [*objects, *self._strays(objects, random)]
         noisy = [Seen(label, _noisy(label, attributes, random)) for label, attributes in objects]

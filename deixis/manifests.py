@@ -12,6 +12,7 @@ from deixis.boxes import Box
 from deixis.errors import InputError
 from deixis.files import Row, reading
 
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".jsonl")
 DELIMITERS = ",;\t"
 CORNERS = ("x1", "y1", "x2", "y2")
 

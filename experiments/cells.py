@@ -1,6 +1,7 @@
 """A cell is one model on one data set with one seed. Its key says when a result may be reused."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from datamodules.demo.folder import demo_data_dir
 from datamodules.storage import Storage
 from deixis.errors import InputError, require_choice
 from deixis.files import read_json
+from deixis.manifests import MANIFEST_SUFFIXES, photo_of, read_manifest
 from experiments.ranks import world_size
 
 LIBRARIES = ("torch", "lightning", "transformers", "timm", "gensim", "textblob", "pycocoevalcap")
@@ -39,7 +41,9 @@ class Cell:
     @property
     def is_finished(self) -> bool:
         """result.json is written last."""
-        return all((self.directory / name).exists() for name in ("result.json", "predictions.jsonl"))
+        return all(
+            (self.directory / name).exists() for name in ("result.json", "predictions.jsonl")
+        )
 
     def result(self) -> dict[str, Any]:
         return read_json(self.directory / "result.json")
@@ -58,6 +62,7 @@ def plan_cells(config: dict[str, Any]) -> list[Cell]:
         recipe = _recipe(config, name, epochs)
         label, reads = recipe.pop("label"), recipe.pop("reads", ["."])
         inputs = [data_dir / part for part in reads] + list(_named_files(recipe["data"]))
+        inputs += [photo for path in inputs for photo in _listed_photos(path)]
         storage = Storage(data_dir, cache_dir, digest(list(map(files, inputs))))
         identity = _identity(recipe, trainer, storage, files)
         cells += [
@@ -94,8 +99,7 @@ def _names(config: dict[str, Any]) -> list[str]:
 
 
 def _seeds(config: dict[str, Any]) -> list[int]:
-    repeated = config["data_dir"] and not config["checkpoint"]
-    defaults = config["table"]["seeds"] if repeated else [0]
+    defaults = [0] if config["checkpoint"] else config["table"]["seeds"]
     seeds = _listed(defaults if config["seeds"] is None else config["seeds"], "seeds")
     if not all(type(seed) is int and 0 <= seed < 2**32 for seed in seeds):
         raise InputError(f"seeds must be whole numbers from 0 up, as in [0,1,2], not {seeds}.")
@@ -150,6 +154,15 @@ def _named_files(settings: dict[str, Any]) -> Iterator[Path]:
     for _, value in _leaves(settings):
         if isinstance(value, str) and (path := Path(value).expanduser()).is_file():
             yield path
+
+
+def _listed_photos(path: Path) -> list[Path]:
+    """A manifest's photos are its data too, wherever they are. Its reader reports any fault."""
+    photos: set[Path] = set()
+    if path.suffix.lower() in MANIFEST_SUFFIXES:
+        with suppress(InputError):
+            photos.update(photo_of(row, path) for _, row in read_manifest(path, ["image"]))
+    return sorted(photos)
 
 
 def _path(value: object) -> Path:

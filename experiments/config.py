@@ -16,7 +16,9 @@ from deixis.errors import InputError, require_choice
 
 CONFIGS = Path(__file__).parent / "configs"
 GROUPS = ("exp", "trainer", "logger", "preset")
-PATH_SETTINGS = re.compile(r".*(_dir|checkpoint|manifest|word_vectors|relational_ids|\.model)")
+PATH_SETTINGS = re.compile(
+    r".*(_dir|checkpoint|manifest|dataset|word_vectors|relational_ids|\.model)"
+)
 
 OmegaConf.register_new_resolver(
     "real_or_demo", lambda real, demo, *, _root_: real if _root_.data_dir else demo, replace=True
@@ -32,14 +34,14 @@ def experiments() -> dict[str, str]:
 
 def load_config(arguments: Sequence[str]) -> dict[str, Any]:
     overrides = list(map(_normalised, arguments))
-    groups = [override for override in overrides if _key(override) in GROUPS]
+    groups = [override for override in overrides if setting_name(override) in GROUPS]
     with initialize_config_module("experiments.configs", version_base="1.3"):
         try:
             defaults = compose("config", groups)
             config = _composed(overrides, defaults)
             plain: Any = OmegaConf.to_container(config, resolve=True)
             for override in overrides:
-                _check_type(_key(override), defaults, config)
+                _check_type(setting_name(override), defaults, config)
         except (HydraException, OmegaConfBaseException) as error:
             raise InputError(f"Bad override: {str(error).splitlines()[0]}") from error
     return plain
@@ -48,7 +50,7 @@ def load_config(arguments: Sequence[str]) -> dict[str, Any]:
 def _composed(overrides: Sequence[str], defaults: DictConfig) -> DictConfig:
     known = set(_keys(OmegaConf.to_container(defaults)))
     for override in overrides:
-        key = _key(override)
+        key = setting_name(override)
         added = override.startswith("+") and key.rpartition(".")[0] in known
         if key not in known and key not in GROUPS and not added:
             close = difflib.get_close_matches(key, sorted(known.union(GROUPS)), n=1)
@@ -63,14 +65,14 @@ def _keys(node: object, prefix: str = "") -> Iterator[str]:
         yield from _keys(value, f"{prefix}{key}.")
 
 
-def _key(override: str) -> str:
+def setting_name(override: str) -> str:
     return override.partition("=")[0].lstrip("+~")
 
 
 def _normalised(override: str) -> str:
     """Expand an experiment's short name, and keep Hydra from parsing a path."""
     name, equals, value = override.partition("=")
-    key = _key(override)
+    key = setting_name(override)
     if not equals and not override.startswith("~"):
         raise InputError(f"{override!r} is not a setting. Write NAME=VALUE, as in +exp=table3.")
     if key == "exp":

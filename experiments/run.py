@@ -32,21 +32,20 @@ def main(arguments: Sequence[str]) -> None:
         print(__doc__)
         print("\n".join(f"    +exp={name:<19} {title}" for name, title in experiments().items()))
     else:
-        cells = run_table(config)
+        cells = plan_cells(config)
+        compute_table(config, cells)
         if is_rank_zero():
             write_outputs(config, list(map(Finished.of, cells)), output_dir(config))
 
 
-def run_table(config: dict[str, Any]) -> list[Cell]:
-    """Compute the cells that `config` asks for. Every sweep trial and every rank comes here."""
-    cells = plan_cells(config)
+def compute_table(config: dict[str, Any], cells: Sequence[Cell]) -> None:
+    """Every table, sweep trial and rank comes through here."""
     if "WANDB_SWEEP_ID" in os.environ and len(cells) > 1:
         raise InputError("A sweep trial is one cell: give `cells` and `seeds` one value each.")
     folder = output_dir(config)
     folder.mkdir(parents=True, exist_ok=True)  # a bad path shows before any training
     demo = not config["data_dir"]
     run_cells(cells, Tracker(config["table"]["name"], demo, str(folder), config["logger"]["wandb"]))
-    return cells
 
 
 def output_dir(config: dict[str, Any]) -> Path:

@@ -30,7 +30,7 @@ def run_cells(cells: Sequence[Cell], tracker: Tracker) -> None:
         _prepare(pending, loaded)
     for cell in cells:
         if ranks == 1 or cell not in pending:
-            run_cell(cell, tracker, loaded.get(_data_key(cell)))
+            run_cell(cell, tracker, loaded.get(data_key(cell)))
         elif launched():
             run_rank(cell, tracker)
         else:
@@ -70,7 +70,7 @@ def _lock(cell: Cell) -> FileLock:
     return FileLock(cell.directory / "lock")
 
 
-def _data_key(cell: Cell) -> str:
+def data_key(cell: Cell) -> str:
     return digest(cell.recipe["data"], cell.recipe.get("checkpoint"))
 
 
@@ -81,10 +81,10 @@ def _checked(pending: Sequence[Cell], cells: Sequence[Cell]) -> dict[str, Any]:
     loaded: dict[str, Any] = {}
     for cell in pending:
         try:
-            loaded[_data_key(cell)] = loaded.get(_data_key(cell)) or read_data(cell)
+            loaded[data_key(cell)] = loaded.get(data_key(cell)) or read_data(cell)
         except InputError as error:
-            loaded[_data_key(cell)] = error
-    errors = {c.name: e for c in pending if isinstance(e := loaded[_data_key(c)], InputError)}
+            loaded[data_key(cell)] = error
+    errors = {c.name: e for c in pending if isinstance(e := loaded[data_key(c)], InputError)}
     if not errors:
         return loaded
     causes = "\n".join(dict.fromkeys(map(str, errors.values())))
@@ -102,4 +102,4 @@ def _prepare(pending: Sequence[Cell], loaded: dict[str, Any]) -> None:
         data.encode(device)
     for cell in list({cell.name: cell for cell in pending}.values())[1:]:
         if cell.recipe["epochs"]:
-            build_module(cell, loaded[_data_key(cell)])
+            build_module(cell, loaded[data_key(cell)])

@@ -1,5 +1,6 @@
 """One W&B run for each cell, when the user asks for W&B. The CSV log is always written."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -36,7 +37,11 @@ def tracking(cell: Cell, tracker: Tracker) -> Iterator[Callable[[], list[Any]]]:
         return live
 
     with _start(cell, tracker) as run:
-        yield loggers
+        try:
+            yield loggers
+        except SystemExit:  # by SIGTERM: ask the sweep to hand this trial out again
+            run.mark_preempting()
+            raise
         for point in [] if live else cell.result()["curves"]:
             run.log(point)
         _publish(run, cell)
@@ -72,6 +77,7 @@ def _publish(run: Any, cell: Cell) -> None:
     if result["holdout_score"] is not None:
         scores["holdout/score"] = result["holdout_score"]
     run.log({**scores, "examples": _examples(cell)})
+    run.summary["result"] = json.dumps(result)  # from which `experiments.collect` makes the table
     artifact = wandb.Artifact(f"predictions-{run.id}", type="predictions")
     for name in ("predictions.jsonl", "result.json"):
         artifact.add_file(str(cell.directory / name))

@@ -37,7 +37,6 @@ def compute(cell: Cell, data: CellData | None = None, loggers: Sequence[Logger] 
         lambda: module.holdout_score(rows("holdout")), cell.recipe.get("keep_best", True)
     )
     resumable = EpochCheckpoint(cell.directory / "last.ckpt", cell.seed)
-    (cell.directory / "metrics.csv").unlink(missing_ok=True)  # History logs every epoch again
     trainer = build_trainer(
         cell,
         callbacks=[predictions, history, Progress(cell.title, history), resumable],

@@ -36,7 +36,9 @@ def _f1_scores(rows: Sequence[Row]) -> dict[str, float]:
     scores = {}
     for name in sorted({name for row in rows for name in row["target"]}):
         clear = [row for row in rows if name not in row["ambiguous"]]
-        said, true = (torch.tensor([name in row[key] for row in clear]) for key in ("attributes", "target"))
+        said, true = (
+            torch.tensor([name in row[key] for row in clear]) for key in ("attributes", "target")
+        )
         scores[name] = binary_f1_score(said, true).item()
     return scores
 

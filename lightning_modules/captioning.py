@@ -16,7 +16,9 @@ class CaptionModule(CellModule):
     def score(self, parts: Mapping[str, Sequence[Row]]) -> dict[str, float]:
         rows = parts["test"]
         metrics = CaptionMetrics(sync_on_compute=False)  # the rows are gathered already
-        metrics.update(*([row[key] for row in rows] for key in ("image_id", "caption", "references")))
+        metrics.update(
+            *([row[key] for row in rows] for key in ("image_id", "caption", "references"))
+        )
         scores = {name: value.item() for name, value in metrics.compute().items()}
         boxed = [(r["caption"], r["references"], r["objects"]) for r in rows if "objects" in r]
         return scores | ({"CHAIR": chair(boxed)} if boxed else {})

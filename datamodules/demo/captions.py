@@ -22,7 +22,9 @@ ENG = """<DOC>
 def write(root: Path) -> None:
     random = Random(1)
     scenes = [
-        random_scene(random, 1000 + index, random.sample(CATEGORIES, random.randint(1, 2)), (40, 56))
+        random_scene(
+            random, 1000 + index, random.sample(CATEGORIES, random.randint(1, 2)), (40, 56)
+        )
         for index in range(TRAINING_SCENES + TEST_SCENES)
     ]
     _write_coco(root / "coco", "train2017", scenes[:TRAINING_SCENES])

@@ -85,7 +85,10 @@ def _expression(random: Random, scene: DrawnScene, target: Thing, twin: Thing) -
 def _google(said: list[Said]) -> dict[str, Any]:
     def proposals(scene: DrawnScene) -> list[dict[str, Any]]:
         return [
-            {"bounding_box": [t.x + 1, t.y - 1, t.side, t.side], "predicted_object_name": t.category}
+            {
+                "bounding_box": [t.x + 1, t.y - 1, t.side, t.side],
+                "predicted_object_name": t.category,
+            }
             for t in scene.things
         ]
 
@@ -112,5 +115,7 @@ def _refer(said: Said, split: str) -> dict[str, Any]:
         "category_id": CATEGORIES.index(said.target.category) + 1,
         "split": split,
         "file_name": said.scene.file_name.replace(".", f"_{said.key}."),
-        "sentences": [{"sent_id": said.key, "raw": said.text, "sent": plain, "tokens": plain.split()}],
+        "sentences": [
+            {"sent_id": said.key, "raw": said.text, "sent": plain, "tokens": plain.split()}
+        ],
     }

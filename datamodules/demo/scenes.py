@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 from PIL import Image, ImageDraw
 
 WIDTH, HEIGHT = 160, 120
-COLOURS = {"red": (215, 40, 40), "green": (30, 150, 60), "blue": (40, 80, 220), "yellow": (225, 180, 0)}
+COLOURS = {
+    "red": (215, 40, 40),
+    "green": (30, 150, 60),
+    "blue": (40, 80, 220),
+    "yellow": (225, 180, 0),
+}
 BACKGROUNDS = {
     "sky": (200, 228, 255),
     "pasture": (205, 245, 195),
@@ -57,7 +62,9 @@ class DrawnScene(NamedTuple):
     def picture(self) -> Image.Image:
         picture = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUNDS[self.background])
         for thing in self.things:
-            picture.paste(COLOURS[thing.colour], (thing.x, thing.y), mask(thing.category, thing.side))
+            picture.paste(
+                COLOURS[thing.colour], (thing.x, thing.y), mask(thing.category, thing.side)
+            )
         return picture
 
 

@@ -27,7 +27,9 @@ class DemoDetector:
         found = []
         for label, (rows, columns) in enumerate(ndimage.find_objects(patches), 1):
             if (patches == label).sum() >= MIN_PIXELS:
-                box = as_fractions((columns.start, rows.start, columns.stop, rows.stop), *photo.size)
+                box = as_fractions(
+                    (columns.start, rows.start, columns.stop, rows.stop), *photo.size
+                )
                 fits = _fits(_paints(warp(photo, box, SIDE)))
                 found.append(Detection(box, CATEGORIES[fits.argmax()], float(fits.max())))
         return sorted(found, key=lambda detection: -detection.score)

@@ -9,7 +9,11 @@ from deixis.boxes import as_fractions
 from deixis.detection.detections import Detection
 from deixis.files import read_json, reading
 
-KARPATHY_FILES = ("coco/dataset_coco.json", "coco/annotations/dataset_coco.json", "dataset_coco.json")
+KARPATHY_FILES = (
+    "coco/dataset_coco.json",
+    "coco/annotations/dataset_coco.json",
+    "dataset_coco.json",
+)
 
 
 def read_coco_captions(data_dir: Path, split: str, with_objects: bool) -> list[Described]:
@@ -22,13 +26,17 @@ def read_coco_captions(data_dir: Path, split: str, with_objects: bool) -> list[D
         texts: dict[int, list[str]] = {}
         for entry in content["annotations"]:
             texts.setdefault(int(entry["image_id"]), []).append(entry["caption"].strip())
-        return [Described(key, photos[key], texts[key], (), objects.get(key)) for key in sorted(texts)]
+        return [
+            Described(key, photos[key], texts[key], (), objects.get(key)) for key in sorted(texts)
+        ]
 
 
 def read_karpathy(data_dir: Path, splits: tuple[str, ...], with_objects: bool) -> list[Described]:
     path = first_existing(data_dir, KARPATHY_FILES)
     content = read_json(path)
-    objects = _objects(data_dir, "train2014") | _objects(data_dir, "val2014") if with_objects else {}
+    objects = (
+        _objects(data_dir, "train2014") | _objects(data_dir, "val2014") if with_objects else {}
+    )
     with reading(path, "Karpathy's split"):
         return [
             Described(

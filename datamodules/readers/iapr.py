@@ -51,7 +51,9 @@ def read_region_labels(data_dir: Path) -> dict[int, list[str]]:
             for key, *names in map(str.split, read_lines(source)):
                 labels.setdefault(int(key), []).extend(names)
         else:
-            word_list = first_existing(source.parent, [f"{source.name}/wlist100.txt", "wlist100.txt"])
+            word_list = first_existing(
+                source.parent, [f"{source.name}/wlist100.txt", "wlist100.txt"]
+            )
             words = dict(line.split(maxsplit=1) for line in read_lines(word_list))
             for path in sorted(source.glob("*/features.txt")):
                 for key, *_, label in map(str.split, read_lines(path)):

@@ -74,8 +74,8 @@ class ReferenceFiles:
         with reading(path, "a file of referring expressions"):
             found = [self._reference(path, instances, *entry) for entry in entries]
         references = {(ref.sentence_id, ref.annotation_id): ref for ref in found}
-        if not references:
-            raise InputError(f"{path} has no expression in split {split!r}.")
+        if not references and split == "train":
+            raise InputError(f"{path} has no training expression.")
         return [references[key] for key in sorted(references)], instances.categories
 
     def _reference(
@@ -98,7 +98,9 @@ class ReferenceFiles:
             raise TypeError(f"expression {sentence_id} is not text")
         size = scene.size
         proposals = [
-            Region(from_xywh(entry["bounding_box"], *size), entry.get("predicted_object_name") or "")
+            Region(
+                from_xywh(entry["bounding_box"], *size), entry.get("predicted_object_name") or ""
+            )
             for entry in candidates
         ]
         proposals = [region for region in proposals if area(region.box) > 0]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -12,8 +13,11 @@ from deixis.captioning.neighbours import Neighbours
 from deixis.captioning.search import sample
 from deixis.captioning.seq2seq import Seq2Seq
 from deixis.captioning.zero_shot import PROMPTS
+from deixis.names.objects import COCO_OBJECTS
+from deixis.text.lexicon import Lexicon
 from deixis.text.tokens import PAUSES
 
+UNSEEN_OBJECT_TRUST = 0.8
 SAMPLED_AT_ONCE = 16  # examples, so that their samples' softmax stays in the processor's cache
 
 
@@ -47,14 +51,22 @@ class ConsensusCaptioner(Seq2Seq):
         super().__init__(spec, attention=True, **options)
         self.nearest_topics, self.samples, self.temperature = nearest_topics, samples, temperature
         self.pauses = {spec.vocabulary.ids.get(mark) for mark in PAUSES}
+        self.keyword_vocabulary = spec.keywords
+        self.lexicon = Lexicon.of_objects(
+            name for name in COCO_OBJECTS if name in spec.keywords.ids
+        )
         self.corpus = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
         self.neighbour_count = neighbours
         self.neighbours = Neighbours(spec) if neighbours and spec.corpus else None
         rarity = rarities(list(map(self._spoken, self.corpus))) if self.corpus else None
-        self.register_buffer("rarity", torch.zeros(BUCKETS) if rarity is None else torch.tensor(rarity))
+        self.register_buffer(
+            "rarity", torch.zeros(BUCKETS) if rarity is None else torch.tensor(rarity)
+        )
         self.register_buffer("topic_vectors", _cluster(spec, topics if spec.feature_size else 0))
         blank = torch.zeros(len(PROMPTS), spec.feature_size)
-        self.register_buffer("prompts", spec.prompts if spec.feature_size and spec.prompts is not None else blank)
+        self.register_buffer(
+            "prompts", spec.prompts if spec.feature_size and spec.prompts is not None else blank
+        )
         self.gist = nn.Linear(spec.feature_size, 2 * self.dim) if len(self.topic_vectors) else None
 
     def read(self, batch: CaptionBatch) -> tuple[Tensor, Tensor, Tensor]:
@@ -62,7 +74,11 @@ class ConsensusCaptioner(Seq2Seq):
         if self.gist is None:
             return summary, states, present
         whole, key = self.gist(self.dropout(self._gist(batch.features[:, 0]))).chunk(2, -1)
-        return summary + whole, torch.cat([states, key[:, None]], 1), F.pad(present, (0, 1), value=True)
+        return (
+            summary + whole,
+            torch.cat([states, key[:, None]], 1),
+            F.pad(present, (0, 1), value=True),
+        )
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
         memory, hidden = self.start(batch)
@@ -78,8 +94,21 @@ class ConsensusCaptioner(Seq2Seq):
             for pool, indices in zip(pools, nearest, strict=True):
                 pool += [self.corpus[index] for index in indices]
         rarity = self.rarity.cpu().numpy()
-        chosen = [pool[most_typical(list(map(self._spoken, pool)), rarity)] for pool in pools]
+        chosen = [
+            pool[most_typical(list(map(self._spoken, pool)), rarity, self._trust(pool, keywords))]
+            for pool, keywords in zip(pools, batch.keywords.tolist(), strict=True)
+        ]
         return [self.vocabulary.decode(ids) for ids in chosen]
+
+    def _trust(self, pool: list[list[int]], keywords: list[int]) -> np.ndarray | float:
+        """Less for each object that a sentence names and the detector did not see."""
+        if self.gist is None:
+            return 1.0
+        seen = set(self.keyword_vocabulary.decode(keywords))
+        named = [self.lexicon.find(self.vocabulary.decode(ids)) for ids in pool]
+        return UNSEEN_OBJECT_TRUST ** np.array(
+            [len({n.label for n in some} - seen) for some in named]
+        )
 
     def _spoken(self, ids: list[int]) -> list[int]:
         return [word for word in ids if word not in self.pauses]

@@ -40,10 +40,10 @@ def agreement(sentences: Sentences, rarity: np.ndarray) -> np.ndarray:
     return (vectors @ vectors.T).toarray() * damping
 
 
-def most_typical(sentences: Sentences, rarity: np.ndarray) -> int:
-    """The index of the sentence that agrees best with the others."""
+def most_typical(sentences: Sentences, rarity: np.ndarray, trust: np.ndarray | float = 1.0) -> int:
+    """The index of the sentence whose agreement with the others, times its `trust`, is highest."""
     scores = agreement(sentences, rarity)
-    return int((scores.sum(1) - scores.diagonal()).argmax())
+    return int(((scores.sum(1) - scores.diagonal()) * trust).argmax())
 
 
 def _ngrams(sentences: Sentences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -16,7 +16,9 @@ class ConstantCaption(nn.Module):
         super().__init__()
         encoded = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
         interval = -(-len(encoded) // CANDIDATES)
-        self.words = spec.corpus[interval * most_typical(encoded[::interval], rarities(encoded))].words
+        self.words = spec.corpus[
+            interval * most_typical(encoded[::interval], rarities(encoded))
+        ].words
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
         return [self.words] * len(batch.ids)
@@ -30,4 +32,6 @@ class NearestCaption(nn.Module):
         self.corpus, self.neighbours = spec.corpus, Neighbours(spec)
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
-        return [self.corpus[index].words for index in self.neighbours.nearest(batch.keywords, 1)[:, 0]]
+        return [
+            self.corpus[index].words for index in self.neighbours.nearest(batch.keywords, 1)[:, 0]
+        ]

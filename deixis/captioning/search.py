@@ -47,7 +47,9 @@ def beam_search(
         finals = finals / (length + 1) ** length_power
         better = finals > best_scores[active]
         winners = sources.gather(1, beams[:, None])[better, 0]
-        best[active[better]] = torch.nn.functional.pad(prefixes[winners, 1:], (0, longest + 1 - length))
+        best[active[better]] = torch.nn.functional.pad(
+            prefixes[winners, 1:], (0, longest + 1 - length)
+        )
         best_scores[active[better]] = finals[better]
         ended[active] += stops.sum(1)
 

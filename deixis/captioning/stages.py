@@ -34,8 +34,10 @@ class Observation(NamedTuple):
     @property
     def keywords(self) -> list[str]:
         """With nothing detected there is only the scene, however unsure."""
-        scene = spoken(self.scene) if self.scene_probability >= SURE_SCENE or not self.things else None
-        return as_keywords(foreground(self.things), scene)
+        scene = (
+            spoken(self.scene) if self.scene_probability >= SURE_SCENE or not self.things else None
+        )
+        return as_keywords(as_seen(self.things), scene)
 
 
 @dataclass
@@ -78,14 +80,16 @@ def by_prominence(detections: Sequence[Detection]) -> list[Detection]:
     return sorted(detections, key=lambda one: -one.score * area(one.box))
 
 
-def foreground(things: Sequence[Thing]) -> list[Seen]:
+def foreground(things: Sequence[Thing]) -> list[Thing]:
     """Without the small, far copies of an object, which a caption would not count."""
     largest = {t.detection.label: area(t.detection.box) for t in _first_of_each_label(things)}
     return [
-        Seen(detection.label, attributes)
-        for detection, attributes in things
-        if area(detection.box) >= MIN_RELATIVE_AREA * largest[detection.label]
+        t for t in things if area(t.detection.box) >= MIN_RELATIVE_AREA * largest[t.detection.label]
     ]
+
+
+def as_seen(things: Sequence[Thing]) -> list[Seen]:
+    return [Seen(detection.label, attributes) for detection, attributes in foreground(things)]
 
 
 def _first_of_each_label(things: Sequence[Thing]) -> list[Thing]:

@@ -41,7 +41,10 @@ class OwlVit:
         self.network.to(self.device)
 
     def detect(self, photo: Image.Image) -> list[Detection]:
-        return self.find(self.patches(photo), self.names, self._own_queries)
+        return self.find_own(self.patches(photo))
+
+    def find_own(self, patches: Patches) -> list[Detection]:
+        return self.find(patches, self.names, self._own_queries)
 
     @torch.inference_mode()
     def patches(self, photo: Image.Image) -> Patches:

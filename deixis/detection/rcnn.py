@@ -67,7 +67,9 @@ class RcnnHead(nn.Module):
         best, nearest = overlaps.max(1)
         near = best >= POSITIVE_IOU
         centres, sizes = box_convert(proposals[near], "xyxy", "cxcywh").split(2, -1)
-        true_centres, true_sizes = box_convert(truth[nearest[near], :4], "xyxy", "cxcywh").split(2, -1)
+        true_centres, true_sizes = box_convert(truth[nearest[near], :4], "xyxy", "cxcywh").split(
+            2, -1
+        )
         wanted = torch.cat([(true_centres - centres) / sizes, (true_sizes / sizes).log()], -1)
         return hinge + ((offsets[near] - wanted) / OFFSET_UNIT).square().sum()
 

@@ -28,8 +28,12 @@ class CaptionMetrics(Metric):
     def update(
         self, ids: Sequence[int | str], captions: Sequence[str], references: Sequence[Sequence[str]]
     ) -> None:
-        text = "".join(json.dumps(row) + "\n" for row in zip(ids, captions, references, strict=True))
-        self.lines.append(torch.tensor(bytearray(text.encode()), dtype=torch.uint8, device=self.device))
+        text = "".join(
+            json.dumps(row) + "\n" for row in zip(ids, captions, references, strict=True)
+        )
+        self.lines.append(
+            torch.tensor(bytearray(text.encode()), dtype=torch.uint8, device=self.device)
+        )
 
     def compute(self) -> dict[str, Tensor]:
         lines = dim_zero_cat(self.lines).cpu().numpy().tobytes().splitlines()

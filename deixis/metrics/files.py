@@ -49,5 +49,7 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
         keys = [key for key, _ in pairs]
-        raise ValueError(f"the key {next(k for k in entries if keys.count(k) > 1)!r} is there twice")
+        raise ValueError(
+            f"the key {next(k for k in entries if keys.count(k) > 1)!r} is there twice"
+        )
     return entries

@@ -1,49 +1,36 @@
-"""METEOR 1.5, as COCO runs it."""
+"""METEOR 1.5, with the scores that COCO's evaluation gets from it."""
 
-import subprocess
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from typing import IO
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-from deixis.metrics.java import PYCOCOEVALCAP, start_java
+from deixis.metrics.java import PYCOCOEVALCAP, conversation, run_java
+from deixis.metrics.paraphrases import write_usable
 
-
-@contextmanager
-def meteor_process() -> Iterator[subprocess.Popen[bytes]]:
-    """It loads its tables for some seconds, so start it before any other work."""
-    jar = PYCOCOEVALCAP / "meteor" / "meteor-1.5.jar"
-    java = start_java("-Xms1G", "-Xmx2G", "-jar", str(jar), "-", "-", "-stdio", "-l", "en", "-norm")
-    with suppress(BrokenPipeError), java:
-        try:
-            yield java
-        finally:
-            java.kill()
+JAR = str(PYCOCOEVALCAP / "meteor" / "meteor-1.5.jar")
 
 
 def meteor(
-    java: subprocess.Popen[bytes], captions: Sequence[str], references: Sequence[Sequence[str]]
+    captions: Sequence[str], references: Sequence[Sequence[str]], paraphrases: Callable[[], Any]
 ) -> float:
-    """The corpus score of tokenised text. All lines are sent at once, not one by one."""
-    requests = [
-        " ||| ".join(["SCORE", *(text.replace("|||", "") for text in (*texts, caption))])
-        for caption, texts in zip(captions, references, strict=True)
-    ]
-    statistics = _exchange(java, requests, len(requests))
-    return float(_exchange(java, [" ||| ".join(["EVAL", *statistics])], len(requests) + 1)[-1])
+    """The corpus score of tokenised text. `paraphrases` gives `read_paraphrases()` when it is due."""
+    groups = [[*texts, caption] for caption, texts in zip(captions, references, strict=True)]
+    distinct = list(dict.fromkeys(text for group in groups for text in group))
+    cleaned = [text.replace("|||", "") for text in distinct]
+    lines = run_java(["-cp", JAR, "edu.cmu.meteor.util.Normalizer", "en", "true"], cleaned)
+    normal = dict(zip(distinct, (line.lower().strip() for line in lines), strict=True))
+    requests = [" ||| ".join(["SCORE", *map(normal.__getitem__, group)]) for group in groups]
+    with TemporaryDirectory() as folder:
+        table = Path(folder, "paraphrases.gz")
+        write_usable(paraphrases(), normal.values(), table)
+        return _converse(
+            ["-jar", JAR, "-", "-", "-stdio", "-l", "en", "-lower", "-a", str(table)], requests
+        )
 
 
-def _exchange(java: subprocess.Popen[bytes], lines: Sequence[str], answers: int) -> list[str]:
-    assert java.stdin and java.stdout and java.stderr
-
-    def send(pipe: IO[bytes]) -> None:
-        pipe.write("".join(f"{line}\n" for line in lines).encode())
-        pipe.flush()
-
-    with ThreadPoolExecutor(1) as writer:  # or both sides would wait on full pipes
-        writer.submit(send, java.stdin)
-        received = [java.stdout.readline().decode().strip() for _ in range(answers)]
-    if not all(received):
-        java.kill()
-        raise OSError(f"METEOR failed: {java.stderr.read().decode(errors='replace')[-300:]}")
-    return received
+def _converse(arguments: list[str], requests: list[str]) -> float:
+    """Ask for each caption's statistics, then for the score of them all."""
+    with conversation(arguments) as ask:
+        statistics = ask(requests, len(requests))
+        return float(ask([" ||| ".join(["EVAL", *statistics])], len(requests) + 1)[-1])

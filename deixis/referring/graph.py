@@ -8,14 +8,13 @@ from torch.nn import functional as F
 
 from deixis.errors import require_choice
 from deixis.referring.encoders import VisualEncoder, drop_words, word_table
-from deixis.referring.inference import best_alignment, subtree_scores
+from deixis.referring.inference import EXCLUDED, best_alignment, subtree_scores
 from deixis.referring.inputs import ReferringBatch, ReferringSpec
 from deixis.referring.scores import box_pairs, global_scores, local_scores
 from deixis.text.vocabulary import PAD
 
 LatentEdges = Literal["sample", "max", "marginal"]
 
-EXCLUDED = -1e9  # finite, so that a masked product is 0 and not NaN
 INITIAL_DEVIATION = 0.3
 
 

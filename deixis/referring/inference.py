@@ -10,6 +10,8 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+EXCLUDED = -1e9  # the score of padding: finite, so that a masked product is 0 and not NaN
+
 
 def subtree_scores(
     local: Tensor,
@@ -33,9 +35,14 @@ def subtree_scores(
 def best_alignment(local: Tensor, pairwise: Tensor, parents: Tensor) -> Tensor:
     """(B, P) region of each phrase in the graph of highest score."""
     scores = subtree_scores(local, pairwise, parents)
-    rows = torch.arange(len(local), device=local.device)
-    regions = scores.argmax(-1)
-    for child in range(1, local.shape[1]):
+    return align_below(scores[:, 0].argmax(-1), scores, pairwise, parents)
+
+
+def align_below(subjects: Tensor, scores: Tensor, pairwise: Tensor, parents: Tensor) -> Tensor:
+    """(B, P) region of each phrase, given the (B,) subjects' and the `subtree_scores`."""
+    rows = torch.arange(len(scores), device=scores.device)
+    regions = subjects[:, None].repeat(1, scores.shape[1])
+    for child in range(1, scores.shape[1]):
         parent_region = regions[rows, parents[:, child]]
         regions[:, child] = (pairwise[rows, child - 1, parent_region] + scores[:, child]).argmax(-1)
     return regions

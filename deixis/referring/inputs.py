@@ -53,6 +53,7 @@ class ReferringBatch(NamedTuple):
     boxes: Tensor  # (B, R, 5)
     categories: Tensor  # (B, R), -1 for padding, and one past the last for an unknown one
     target: Tensor  # (B,)
+    evidence: Tensor = torch.empty(0)  # (B, R, EVIDENCE_SIZE), for a model that rescores
 
     @property
     def present(self) -> Tensor:
@@ -75,7 +76,9 @@ def encode_scene(
     return EncodedScene(one_hot, one_hot.max(0), np.array(rows, np.float32), ids)
 
 
-def encode_expression(mentions: Sequence[Mention], words: Sequence[str], vocabulary: Vocabulary) -> EncodedExpression:
+def encode_expression(
+    mentions: Sequence[Mention], words: Sequence[str], vocabulary: Vocabulary
+) -> EncodedExpression:
     parts = [part for mention in mentions for part in (mention.phrase, mention.relation)]
     longest = max(1, *map(len, parts))
     padded = [vocabulary.encode(part) + [PAD] * (longest - len(part)) for part in parts]

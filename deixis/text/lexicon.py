@@ -38,7 +38,9 @@ class Lexicon:
 
     @classmethod
     def of_scenes(cls) -> "Lexicon":
-        sayings = {word: spoken(scene) for scene, words in synonyms.SCENES.items() for word in words}
+        sayings = {
+            word: spoken(scene) for scene, words in synonyms.SCENES.items() for word in words
+        }
         return cls(sayings | {spoken(scene): spoken(scene) for scene in SCENES})
 
     def find(self, words: Sequence[str]) -> list[Named]:

@@ -80,3 +80,12 @@ def _attach_tail(mentions: list[Mention], tail: list[str]) -> None:
         mentions[-1].relation += tail
     else:
         mentions[0].phrase += tail
+
+
+def head_noun(phrase: list[str]) -> str:
+    """What a phrase is about: the last noun of its first noun phrase. Empty if it has none."""
+    for is_phrase, run in _runs(phrase):
+        nouns = [word for word, found in run if found.startswith("NN") and word not in _PLACE_HEADS]
+        if is_phrase and nouns:
+            return nouns[-1]
+    return ""

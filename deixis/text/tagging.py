@@ -49,3 +49,9 @@ def in_noun_chunk(words: Sequence[str], tags: Sequence[str]) -> list[bool]:
 def nouns_and_adjectives(words: Sequence[str]) -> list[str]:
     pairs = zip(words, tag(words), strict=True)
     return [word for word, found in pairs if found.startswith(("NN", "JJ"))]
+
+
+def is_english(word: str) -> bool:
+    from textblob.en import parser
+
+    return word in parser.lexicon

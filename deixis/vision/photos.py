@@ -37,7 +37,9 @@ def open_sized(source: Source, at_least: int | None) -> tuple[Image.Image, tuple
             return _upright(source, "The image", None)
     is_path = isinstance(source, str | os.PathLike)
     if not is_path and not hasattr(source, "read"):
-        raise InputError(f"A photo is a path, a PIL image or an array, not {type(source).__name__}.")
+        raise InputError(
+            f"A photo is a path, a PIL image or an array, not {type(source).__name__}."
+        )
     name = str(source) if is_path else "The upload"
     try:
         with reading(name, "a photo"), Image.open(source, formats=FORMATS) as stored:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from deixis.files import Row, read_json, read_jsonl
+from deixis.files import Row, read_jsonl
 from experiments.cells import Cell
 
 
@@ -16,21 +16,21 @@ class Finished:
     label: str
     seed: int
     recipe: dict[str, Any]
-    directory: Path
-    data_dir: Path | None  # where its photos are
+    result: dict[str, Any]
+    directory: Path | None = None  # None for a cell that is known only from W&B
+    data_dir: Path | None = None
 
     @classmethod
     def of(cls, cell: Cell) -> "Finished":
         place = cell.directory, cell.storage.data_dir
-        return cls(cell.name, cell.label, cell.seed, cell.recipe, *place)
-
-    @cached_property
-    def result(self) -> dict[str, Any]:
-        return read_json(self.directory / "result.json")
+        return cls(cell.name, cell.label, cell.seed, cell.recipe, cell.result(), *place)
 
     @cached_property
     def rows(self) -> list[Row]:
-        return read_jsonl(self.directory / "predictions.jsonl")
+        return read_jsonl(self.directory / "predictions.jsonl") if self.directory else []
+
+    def predicts(self, key: str) -> bool:
+        return bool(self.rows) and key in self.rows[0]
 
     def photo(self, row: Row) -> Path | None:
         path = self.data_dir / row["photo"] if self.data_dir and row.get("photo") else None

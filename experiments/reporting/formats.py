@@ -25,7 +25,9 @@ def as_markdown(table: Table) -> str:
     grid = [list(map(_markdown, line)) for line in _grid(table)]
     widths = [max(3, *map(len, column)) for column in zip(*grid, strict=True)]
     numeric = list(map(table.is_numeric, table.columns))
-    rule = ["-" * (w - 1) + (":" if right else "-") for w, right in zip(widths, numeric, strict=True)]
+    rule = [
+        "-" * (w - 1) + (":" if right else "-") for w, right in zip(widths, numeric, strict=True)
+    ]
     lines = [
         " | ".join(
             text.rjust(width) if right else text.ljust(width)

@@ -35,13 +35,16 @@ class GalleryItem(NamedTuple):
 
 def referring_sections(groups: Sequence[Sequence[Finished]]) -> dict[str, list[Comparison]]:
     """Wins and failures of each pair of systems, or of each system that is in no pair."""
-    cells = {group[0].name: group[0] for group in groups if "mentions" in group[0].rows[0]}
+    cells = {group[0].name: group[0] for group in groups if group[0].predicts("mentions")}
     pairs = [[cells[name] for name in pair] for pair in PAIRS if cells.keys() >= set(pair)]
     paired = {cell.name for pair in pairs for cell in pair}
     sections = {}
     for systems in pairs + [[cell] for name, cell in cells.items() if name not in paired]:
         first, last = systems[0].label, systems[-1].label
-        outcomes: dict[tuple[bool, ...], str] = {(True,): f"{last}: right", (False,): f"{last}: wrong"}
+        outcomes: dict[tuple[bool, ...], str] = {
+            (True,): f"{last}: right",
+            (False,): f"{last}: wrong",
+        }
         if len(systems) == 2:
             outcomes = {
                 (False, True): f"“{last}” is right where “{first}” is wrong",
@@ -71,7 +74,7 @@ def _comparisons(systems: Sequence[Finished]) -> list[Comparison]:
 
 def caption_gallery(groups: Sequence[Sequence[Finished]]) -> list[GalleryItem]:
     """Test images at even intervals, from those with a photo if there are enough."""
-    cells = [group[0] for group in groups if "caption" in group[0].rows[0]]
+    cells = [group[0] for group in groups if group[0].predicts("caption")]
     if not cells:
         return []
     answered = [{row["image_id"]: row for row in cell.rows} for cell in cells]
@@ -84,7 +87,9 @@ def caption_gallery(groups: Sequence[Sequence[Finished]]) -> list[GalleryItem]:
         sentences = [(cell.label, r["caption"]) for cell, r in zip(cells, own, strict=True)]
         keywords = max((r["keywords"] for r in own), key=len)
         reference = ("Reference", row["references"][0])
-        items.append(GalleryItem(row["image_id"], cells[0].photo(row), [reference, *sentences], keywords))
+        items.append(
+            GalleryItem(row["image_id"], cells[0].photo(row), [reference, *sentences], keywords)
+        )
     return items
 
 

@@ -40,7 +40,7 @@ def _entry(cell: Finished, folder: Path) -> dict[str, Any]:
     entry = {"name": cell.name, "seed": cell.seed, **cell.result, "config": cell.recipe}
     for key, name in CELL_FILES.items():
         relative = f"cells/{cell.name}/{cell.seed}/{name}"
-        if (cell.directory / name).exists():
+        if cell.directory and (cell.directory / name).exists():
             with atomic(folder / relative) as scratch:
                 shutil.copyfile(cell.directory / name, scratch)
             entry[key] = relative

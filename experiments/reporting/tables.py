@@ -88,8 +88,10 @@ def _metric_rows(
         first = group[0]
         row: Row = {"System": first.label}
         for metric, title in spec["columns"].items():
-            scored = [cell.result["metrics"] for cell in group]
-            if values := [scale * metrics[metric] for metrics in scored if metric in metrics]:
+            scored = [{"holdout": c.result["holdout_score"], **c.result["metrics"]} for c in group]
+            if values := [
+                scale * metrics[metric] for metrics in scored if metrics.get(metric) is not None
+            ]:
                 row[title] = Figure(fmean(values), digits, stdev(values) if values[1:] else None)
             if beside and metric in quoted.get(first.name, {}):
                 row[f"{title}, paper"] = Figure(quoted[first.name][metric], digits)

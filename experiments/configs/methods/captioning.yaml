@@ -23,6 +23,7 @@ corpora:
     reads: [nyuv2, coco, dataset_coco.json]
     data: {coco_text: "${coco_split}"}
   own:
+    reads: ["${manifest}"]
     data: {manifest: "${manifest}", split: "${split}", min_count: 2}
 
 chosen_corpus: ${corpora.${corpus}}
@@ -52,7 +53,7 @@ decoder:
     weight_decay: 0.05
     fused: true
   batch_size: ${real_or_demo:80,32}
-  epochs: ${real_or_demo:8,10}
+  epochs: ${real_or_demo:8,20}
   matmul_precision: medium
 
 consensus:

@@ -12,6 +12,9 @@ holdout: 0.05 # the share of training images that picks checkpoints
 references:
   reads:
     - ${dataset}
+    - refcocog
+    - refcoco
+    - refcoco+
     - google_refexp
     - coco/annotations/instances_train2014.json
     - coco/train2014
@@ -67,6 +70,27 @@ mao:
   epochs: 6
   matmul_precision: medium
 
+attentive:
+  module:
+    _target_: lightning_modules.referring.ReferringModule
+    lr_factors: {rescoring: 3.0}
+  data:
+    _target_: datamodules.grounding.GroundingData
+    further: [refcoco]
+    never_see: []
+  model:
+    _target_: deixis.referring.attentive.AttentiveModel
+    dim: ${real_or_demo:128,32}
+    dropout: 0.3
+    word_dropout: 0.1
+    mirror: 0.5
+    shortlist: 4
+  optimizer: {_target_: torch.optim.AdamW, lr: 0.004, weight_decay: 0.05, fused: true}
+  batch_size: 64
+  epochs: 12
+  keep_best: false
+  matmul_precision: medium
+
 probe:
   module: {_target_: lightning_modules.probe.ProbeModule}
   data: {_target_: datamodules.probe.ProbeData, backbone: "${backbone}"}
@@ -108,3 +132,10 @@ recipes:
   probe:
     label: Two layers on VGG features
     use: [references, probe]
+  best_onehot:
+    label: Attentive graph, no pixels
+    use: [references, expressions, attentive]
+  best_photo:
+    label: Attentive graph, with pixels
+    use: [references, expressions, attentive]
+    data: {encoder: "${encoder}"}

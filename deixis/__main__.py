@@ -1,0 +1,5 @@
+"""`python -m deixis` is the `deixis` command."""
+
+from deixis.cli import main
+
+main()

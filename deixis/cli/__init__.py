@@ -1,0 +1,14 @@
+"""The `deixis` command. Networks are imported inside the commands, so that --help is quick."""
+
+import sys
+
+from deixis.errors import InputError
+
+
+def main() -> None:
+    from deixis.cli.commands import app
+
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""The product: give it a photo, and get a box or a sentence."""

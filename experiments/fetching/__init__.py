@@ -1,0 +1,1 @@
+"""Getting data sets, and seeing what a data_dir holds."""

@@ -1,0 +1,1 @@
+"""W&B sweep files, read and searched without the service."""
