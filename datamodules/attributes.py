@@ -60,11 +60,9 @@ class AttributeData(CellData):
         )
 
     def collate(self, ids: list[int]) -> AttributeBatch:
-        words = [np.array(self.spec.vocabulary.encode(self._words(index)), int) for index in ids]
         return AttributeBatch(
             ids=torch.tensor(ids),
             features=pad([self.vectors[index] for index in ids]).float()[:, None],
-            words=pad(words),
             labels=torch.tensor([self.regions[index].labels for index in ids]),
         )
 

@@ -76,8 +76,9 @@ class CellData(LightningDataModule):
         missing = [path for path, found in there.items() if not found]
         if missing and not self.skip_missing_images:
             raise InputError(
-                f"{len(missing):,} of {len(there):,} {part} photos are missing, such as {missing[0]}. "
-                "docs/data.md says where to get them; skip_missing_images=true uses the rest."
+                f"{len(missing):,} of {len(there):,} {part} photos are missing, such as "
+                f"{missing[0]}. docs/data.md says where to get them; "
+                "skip_missing_images=true uses the rest."
             )
         for path in filter(there.get, there) if needed else ():
             check_photo(path)
@@ -107,9 +108,7 @@ class CellData(LightningDataModule):
 
         def plan() -> list[np.ndarray]:
             seed, ranks = (self.seed, trainer.current_epoch), trainer.world_size
-            batches = training_plan(
-                self.parts["train"], self._lengths, self.batch_size, ranks, seed
-            )
+            batches = training_plan(self.parts["train"], self.lengths, self.batch_size, ranks, seed)
             return [batch[trainer.global_rank :: ranks] for batch in batches]
 
         return Batches(plan, self.collate)
@@ -132,10 +131,10 @@ class CellData(LightningDataModule):
     def _evaluation(self, ids: Sequence[int]) -> Batches:
         assert self.trainer
         place = self.trainer.world_size, self.trainer.global_rank
-        plan = evaluation_plan(ids, self._lengths, self.evaluation_batch_size, *place)
+        plan = evaluation_plan(ids, self.lengths, self.evaluation_batch_size, *place)
         return Batches(lambda: plan, self.collate)
 
     @cached_property
-    def _lengths(self) -> np.ndarray:
+    def lengths(self) -> np.ndarray:
         count = 1 + max(max(ids, default=0) for ids in self.parts.values())
         return np.array([self.length(example) for example in range(count)])

@@ -182,7 +182,8 @@ class CaptionData(CellData):
             for kind in ("person", "object")
         ]
         self.notes.append(
-            f"Keywords: objects by {self.detector.model}, {', '.join(origins)}, scenes zero-shot ({self.encoder})."
+            f"Keywords: objects by {self.detector.model}, {', '.join(origins)}, "
+            f"scenes zero-shot ({self.encoder})."
         )
         if self.training_keywords == "nouns_and_adjectives":
             for index, (image, words) in enumerate(self.examples[count:], count):

@@ -101,7 +101,8 @@ class GroundingData(ReferringData):
         train = [example for example in train if example.scene.image_id not in barred]
         sources = " and ".join([self.source.name, *self.further])
         self.notes.append(
-            f"Cells beyond the paper learn from {len(train):,} expressions of {sources}, with or without a photo."
+            f"Cells beyond the paper learn from {len(train):,} expressions of {sources}, "
+            "with or without a photo."
         )
         return train
 

@@ -53,6 +53,5 @@ def _attributes(
     spec = CaptionSpec(Vocabulary(weights.data["words"]), feature_size=features.shape[-1])
     model = AttributeLstm(spec, **weights.settings).eval()
     weights.load_into(model)
-    nothing = torch.empty(0)
-    batches = [AttributeBatch(nothing, chunk, nothing, nothing) for chunk in features.split(256)]
+    batches = [AttributeBatch(torch.arange(len(chunk)), chunk) for chunk in features.split(256)]
     return [words for batch in batches for words in model(batch)]

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 
 from datamodules.base import CellData
-from datamodules.cache.keys import lot
 from datamodules.cache.features import Crop, extract
+from datamodules.cache.keys import lot
 from datamodules.extractors import CnnFeatures
 from datamodules.readers.reference_sources import open_references
 from datamodules.referring_examples import Example, load_examples

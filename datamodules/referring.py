@@ -8,8 +8,8 @@ import numpy as np
 import torch
 
 from datamodules.base import CellData
-from datamodules.cache.keys import lot
 from datamodules.cache.features import Crop, extract
+from datamodules.cache.keys import lot
 from datamodules.detectors import CachedDetector
 from datamodules.extractors import CnnFeatures
 from datamodules.readers.coco import Region

@@ -84,5 +84,5 @@ def _read_exported(path: Path) -> dict[str, Any]:
 def _check_version(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
-            f"{path} has format {version}, and this deixis reads up to {FORMAT_VERSION}. Upgrade it."
+            f"{path} has format {version}, and deixis reads up to {FORMAT_VERSION}. Upgrade it."
         )

@@ -24,7 +24,7 @@ class Tracker:
 
 @contextmanager
 def tracking(cell: Cell, tracker: Tracker) -> Iterator[Callable[[], list[Any]]]:
-    """Yield a maker of Lightning loggers. A cached cell asks for none, and its curves are replayed."""
+    """Yield a maker of Lightning loggers. A cached cell wants none: its curves are replayed."""
     if tracker.wandb is None or not is_rank_zero():
         yield list
         return

@@ -70,7 +70,8 @@ def test_source_digests_follow_imports_and_ignore_comments(tmp_path, monkeypatch
 def test_a_cached_table_never_imports_torch(runner):
     arguments = ["+exp=table3", "cells=graph_onehot", "seeds=0"]
     runner(*arguments)
-    code = f"import sys, experiments.run as r; r.main({arguments + runner.places()}); print('torch' in sys.modules)"
+    code = f"import sys, experiments.run as r; r.main({arguments + runner.places()})"
+    code += "; print('torch' in sys.modules)"
     assert python("-c", code).stdout.endswith("False\n")
 
 

@@ -126,9 +126,9 @@ def test_an_unsafe_or_damaged_archive_leaves_nothing(name, file, content, mirror
 
 
 def test_dead_links_and_missing_addresses_say_what_to_do(mirror):
-    with pytest.raises(InputError, match="save it as .*refcocog.zip"):
+    with pytest.raises(InputError, match=r"save it as .*refcocog\.zip"):
         mirror.get("refcocog")
-    with pytest.raises(InputError, match="manifest.csv"):
+    with pytest.raises(InputError, match=r"manifest\.csv"):
         mirror.get("nyuv2")
 
 

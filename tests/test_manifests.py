@@ -12,10 +12,12 @@ from tests.support.running import SMALL
 
 SAVED = {
     "clean.csv": 'image,expression,box\na/b.jpg,"the café, left","1,2,30.5,40"\n',
-    "excel.csv": "\ufeffsep=;\r\nBox;Image ;EXPRESSION;\r\n;;;\r\n1,2,30.5,40;a\\b.jpg;the café, left;\r\n\r\n",
+    "excel.csv": "\ufeffsep=;\r\nBox;Image ;EXPRESSION;\r\n;;;\r\n"
+    "1,2,30.5,40;a\\b.jpg;the café, left;\r\n\r\n",
     "columns.csv": "image;x1;y1;x2;y2;expression\na/b.jpg;1;2;30,5;40;the café, left",
     "tabs.tsv": "\nimage\texpression\tbox\na/b.jpg\tthe café, left\t[1, 2, 30.5, 40]\n",
-    "lines.jsonl": '\ufeff{"Image": "a/b.jpg", "expression": "the café, left", "box": [1,2,30.5,40]}\r\n\r\n',
+    "lines.jsonl": '\ufeff{"Image": "a/b.jpg", "expression": "the café, left", '
+    '"box": [1,2,30.5,40]}\r\n\r\n',
 }
 
 

@@ -18,8 +18,8 @@ def data(demo_dir, tmp_path):
 
 
 def test_relations_and_pixels_decide_the_demo(runner):
-    cells = "cells=[graph_onehot,graph_local_onehot,graph_vgg,graph_vgg_shuffled,mao_onehot,largest_box]"
-    output = runner("+exp=table3", cells, "seeds=0")
+    graphs = "graph_onehot,graph_local_onehot,graph_vgg,graph_vgg_shuffled"
+    output = runner("+exp=table3", f"cells=[{graphs},mao_onehot,largest_box]", "seeds=0")
     assert output.metric("graph_onehot") > output.metric("graph_local_onehot") + 0.05
     assert output.metric("graph_vgg") > output.metric("graph_onehot") + 0.05
     assert output.metric("graph_vgg") > output.metric("graph_vgg_shuffled") + 0.2
@@ -47,9 +47,10 @@ def test_seeds_give_a_mean_and_a_deviation(runner):
 def test_table4_finds_each_categorys_own_name(runner):
     for row in runner("+exp=table4").cells["graph_onehot"]["findings"]["words"]:
         words = row["Words"].split(", ")
-        assert [w for w in words if w in ("person", "frisbee", "book", "kite", "boat")][0] == row[
-            "Category"
-        ]
+        assert (
+            next(w for w in words if w in ("person", "frisbee", "book", "kite", "boat"))
+            == row["Category"]
+        )
 
 
 def test_the_probe_reads_categories_from_pixels(runner):
@@ -101,7 +102,7 @@ def test_a_missing_photo_stops_the_run_or_is_skipped_by_all(data, fresh_runner):
 def test_a_damaged_photo_is_never_skipped(data, fresh_runner):
     photo = data / "coco/train2014/000000000001.jpg"
     photo.write_bytes(photo.read_bytes()[:900])
-    with pytest.raises(InputError, match="000000000001.jpg is cut off"):
+    with pytest.raises(InputError, match=r"000000000001\.jpg is cut off"):
         fresh_runner("+exp=table1", f"data_dir={data}", "skip_missing_images=true", *SMALL)
 
 

@@ -1,3 +1,4 @@
+import itertools
 from random import Random
 
 import pytest
@@ -108,7 +109,7 @@ def test_mao_scores_are_the_likelihood_word_by_word():
     model, batch = MaoModel(SPEC, dim=8).eval(), batch_of([random_example(Random(0), regions=2)])
     inputs = torch.cat([3 * batch.features[0, 1], batch.context[0], 4 * batch.boxes[0, 1] - 2])
     words, state, total = [START, *batch.words[0].tolist(), STOP], None, 0
-    for word, following in zip(words, words[1:], strict=False):
+    for word, following in itertools.pairwise(words):
         output, state = model.lstm(
             torch.cat([model.words.weight[word], model.condition(inputs)])[None], state
         )

@@ -16,14 +16,29 @@ from deixis.text.vocabulary import SPECIAL_WORDS
 class AttributeBatch(NamedTuple):
     ids: Tensor  # (B,)
     features: Tensor  # (B, 1, F)
-    words: Tensor  # (B, T) attributes that are present, in the vocabulary's order
-    labels: Tensor  # (B, A): 1 present, -1 absent, 0 ambiguous
+    labels: Tensor = torch.empty(0)  # (B, A): 1 present, -1 absent, 0 ambiguous
+    words: Tensor = torch.empty(0)  # (B, T) the LSTM's targets, which it makes of the labels
 
 
 class AttributeLstm(Nic):
-    """Reads the features, then says attribute words in a fixed order until STOP."""
+    """Reads the features, then says attribute words in a fixed order until STOP.
+
+    A sequence cannot leave a label open, so an ambiguous one is said at `ambiguous_rate`.
+    """
 
     min_words = 0
+
+    def __init__(self, spec: CaptionSpec, ambiguous_rate: float = 0.5, **options: Any) -> None:
+        super().__init__(spec, **options)
+        self.ambiguous_rate = ambiguous_rate
+
+    def loss(self, batch: AttributeBatch) -> Tensor:
+        labels = batch.labels
+        drawn = torch.rand(labels.shape, device=labels.device) < self.ambiguous_rate
+        said = (labels > 0) | (drawn & (labels == 0))
+        ranked, order = said.sort(dim=1, descending=True, stable=True)
+        words = ((order + len(SPECIAL_WORDS)) * ranked)[:, : int(said.sum(1).max())]
+        return super().loss(batch._replace(words=words))
 
     def forward(self, batch: Any) -> list[list[str]]:
         said = self.search(*self.start(batch))

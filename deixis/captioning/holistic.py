@@ -20,9 +20,9 @@ class PhotoDecoder(Decoder):
         self.projection = nn.Linear(spec.feature_size, self.dim)
 
     def see(self, batch: CaptionBatch) -> Tensor:
-        """(B, C, D) cells of the photo."""
+        """(B, C, D) cells of the photo, at a scale that saturates no gate."""
         features = F.layer_norm(batch.features, batch.features.shape[1:])
-        return self.projection(self.dropout(features))
+        return F.layer_norm(self.projection(self.dropout(features)), (self.dim,))
 
 
 class NeuralTalk(PhotoDecoder):

@@ -1,5 +1,6 @@
 """DETR (Carion et al. 2020), which knows COCO's 80 classes."""
 
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -16,7 +17,9 @@ DETR = "facebook/detr-resnet-50"
 
 
 class Detr:
-    def __init__(self, name: str = DETR, side: int = 480, device: torch.device | str = "cpu"):
+    def __init__(
+        self, name: str = DETR, side: int = 480, device: torch.device | str = "cpu"
+    ) -> None:
         """`side` is the length to which a photo's shorter side is scaled."""
         self.side, self.device = side, torch.device(device)
         self.dtype = frozen_dtype(self.device)
@@ -44,7 +47,7 @@ def _fold_batch_norms(network: nn.Module) -> None:
     """Merge each frozen batch norm into the convolution before it, which saves a pass."""
     for parent in list(network.modules()):
         children: list[tuple[str, Any]] = list(parent.named_children())
-        for (_, conv), (name, norm) in zip(children, children[1:], strict=False):
+        for (_, conv), (name, norm) in pairwise(children):
             if isinstance(conv, nn.Conv2d) and hasattr(norm, "running_var"):
                 statistics = norm.running_mean, norm.running_var, 1e-5, norm.weight, norm.bias
                 conv.weight, conv.bias = fuse_conv_bn_weights(conv.weight, conv.bias, *statistics)

@@ -14,7 +14,7 @@ JAR = str(PYCOCOEVALCAP / "meteor" / "meteor-1.5.jar")
 def meteor(
     captions: Sequence[str], references: Sequence[Sequence[str]], paraphrases: Callable[[], Any]
 ) -> float:
-    """The corpus score of tokenised text. `paraphrases` gives `read_paraphrases()` when it is due."""
+    """The corpus score of tokenised text. `paraphrases` waits for `read_paraphrases()`."""
     groups = [[*texts, caption] for caption, texts in zip(captions, references, strict=True)]
     distinct = list(dict.fromkeys(text for group in groups for text in group))
     cleaned = [text.replace("|||", "") for text in distinct]

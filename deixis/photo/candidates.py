@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from deixis.boxes import WHOLE_PHOTO, Box, iou
 from deixis.detection.detections import Detection
 from deixis.errors import InputError
-from deixis.names.objects import COCO_OBJECTS
 from deixis.photo import networks
 from deixis.photo.questions import Question, QuestionReader
 from deixis.photo.views import View
@@ -17,6 +16,7 @@ from deixis.text.tokens import tokenize
 MAX_BOXES = 200
 WORTH_A_GUESS = 0.25  # DETR's score for a thing that the expression names, when none is surer
 OPEN_SURE = 0.1  # OWL-ViT's scores run low
+MAX_OPEN_THINGS = 8
 OPEN_RIVALS = 0.5  # of the best score, for a further thing of the same name
 
 
@@ -34,46 +34,30 @@ class Candidates:
     plausible: bool = True  # false when there is nothing but a guess
 
 
-def detected(view: View, question: Question | None = None) -> Candidates:
-    """DETR's sure objects, and OWL-ViT's for each noun that the model has not learnt."""
-    detections = view.detections()
-    sure = [one for one in detections if one.score >= networks.USUAL_DETECTOR.min_score]
-    wanted = question.categories[0] if question else None
+def detected(view: View, wanted: str | None = None) -> Candidates:
+    """DETR's sure objects, and unsure ones of the `wanted` category if it has no others."""
+    detections, threshold = view.detections(), networks.USUAL_DETECTOR.min_score
+    sure = [one for one in detections if one.score >= threshold]
     if wanted and all(one.label != wanted for one in sure):
         unsure = [one for one in detections if one.label == wanted and one.score >= WORTH_A_GUESS]
-        sure += [one._replace(score=networks.USUAL_DETECTOR.min_score) for one in unsure[:2]]
-    found = Candidates([Candidate(one.box, one.label, one.label, one.score) for one in sure])
-    novel = dict(question.novel) if question else {}
-    if wanted and wanted not in COCO_OBJECTS:  # a class of the user's own model
-        novel[0] = wanted
-    for phrase, noun in novel.items():
-        things = networks.open_detector().find(view.patches, [noun])
-        if things and things[0].score >= OPEN_SURE:
-            _add(
-                found,
-                phrase,
-                noun if noun == wanted else "",
-                [t for t in things[:8] if t.score >= OPEN_RIVALS * things[0].score],
-            )
-        elif phrase == 0:
-            found.plausible = False
-    if not found.regions:
-        guess = detections[0] if detections else Detection(WHOLE_PHOTO, "object", 0.01)
-        return Candidates(
-            [Candidate(guess.box, guess.label, guess.label, guess.score)], plausible=False
-        )
-    return found
+        sure += [one._replace(score=threshold) for one in unsure[:2]]
+    guesses = sure or detections[:1] or [Detection(WHOLE_PHOTO, "object", 0.01)]
+    regions = [Candidate(one.box, one.label, one.label, one.score) for one in guesses]
+    return Candidates(regions, plausible=bool(sure))
 
 
-def _add(found: Candidates, phrase: int, category: str, things: Sequence[Detection]) -> None:
-    """A thing that DETR has too, under another name, is that same region."""
-    for thing in things:
+def look_for(view: View, found: Candidates, phrase: int, noun: str, category: str = "") -> bool:
+    """Give a phrase OWL-ViT's regions for `noun`, if it sees any."""
+    things = networks.open_detector().find(view.patches, [noun])[:MAX_OPEN_THINGS]
+    if not things or things[0].score < OPEN_SURE:
+        return False
+    for thing in (one for one in things if one.score >= OPEN_RIVALS * things[0].score):
         same = [i for i, region in enumerate(found.regions) if iou(region.box, thing.box) > 0.7]
-        if not same:
-            found.regions.append(
-                Candidate(thing.box, thing.label, category, min(1.0, 0.7 + thing.score))
-            )
+        if not same:  # else DETR has it too, under another name
+            confidence = (thing.score / (things[0].score + 0.05)) ** 0.25
+            found.regions.append(Candidate(thing.box, noun, category, confidence))
         found.own.setdefault(phrase, []).append(same[0] if same else len(found.regions) - 1)
+    return True
 
 
 def given(

@@ -67,7 +67,7 @@ class Describer:
         return self.model(CaptionBatch(nothing, keywords, seen.embedding[None, None], nothing))[0]
 
     def _linked(self, view: View, words: Sequence[str], things: Sequence[Thing]) -> list[Mention]:
-        """A noun takes the most prominent box of its kind that is free, and a plural all of them."""
+        """A noun takes the most prominent free box of its kind, and a plural all of them."""
         mentions, free = [], [thing.detection for thing in foreground(things)]
         for name in self.lexicon.find(words):
             alike = [found for found in free if found.label == name.label]

@@ -8,13 +8,14 @@ import torch
 from torch import Tensor
 
 from deixis.boxes import hits
+from deixis.names.objects import COCO_OBJECTS
 from deixis.photo import candidates, networks
 from deixis.photo.answers import Location, Mention, Reference
 from deixis.photo.candidates import Candidates
 from deixis.photo.phrasing import expressions_for
 from deixis.photo.questions import Question, QuestionReader
 from deixis.photo.views import View, exclusive, view_of
-from deixis.referring.attentive import AttentiveModel
+from deixis.referring.attentive import AttentiveModel, Graph
 from deixis.referring.inputs import ReferringSpec, collate, encode_expression, encode_scene
 from deixis.referring.rescoring import EVIDENCE_SIZE, sentences
 from deixis.text.vocabulary import Vocabulary
@@ -22,6 +23,7 @@ from deixis.vision.photos import Source
 from deixis.vision.siglip import SIGLIP
 
 PLAUSIBLE_KIND = 0.05  # the chance that the words mean this category, as "truck" may mean a car
+FAMILIAR_KIND = 0.7
 LIKENESS_MARGIN = 0.02  # behind the crop most like a novel noun, within which others compete
 CLEAR_ANSWER = 0.6
 MAX_TRIES = 16
@@ -40,7 +42,8 @@ class Locator:
         self.model = AttentiveModel(spec, **weights.settings).eval()
         weights.load_into(self.model)
         self.encoder: str | None = weights.data["encoder"]
-        self.reader = QuestionReader(self.vocabulary, self.categories, weights.data["subjects"])
+        self.reader = QuestionReader(self.vocabulary, self.categories)
+        self.subjects = set(weights.data["subjects"])
 
     def locate(self, photo: Source, expression: str, boxes: Any = None) -> Location:
         """`boxes`, as `[{"box": ..., "label": ...}]`, replace the detector's."""
@@ -71,39 +74,56 @@ class Locator:
             return Reference(best, view.pixels(target), label, verified=best_score > 0)
 
     def _locate(self, view: View, question: Question, boxes: Any) -> Location:
+        wanted = question.categories[0]
         if boxes is None:
-            found = candidates.detected(view, question)
+            found = candidates.detected(view, wanted)
+            self._look_for_novel_nouns(view, question, found)
         else:
             found = candidates.given(view, boxes, self.reader, question)
             self._narrow_by_likeness(view, question, found)
-        regions = found.regions
-        expression = encode_expression(question.mentions, question.words, self.vocabulary)
-        scene = encode_scene(
-            [r.box for r in regions], [r.category for r in regions], self.categories
-        )
-        graph = self.model.graph(
-            collate([0], [expression], [scene], [0]), _allowed(question, found)
-        )
+        graph = self._graph(question, found)
         chances = self._rescored(view, question, found, graph.subject)
-        chosen = [regions[index] for index in self.model.align(graph, chances.argmax()[None])[0]]
+        chosen = [found.regions[i] for i in self.model.align(graph, chances.argmax()[None])[0]]
 
-        subject, wanted = chosen[0], question.categories[0]
-        kind = float(graph.kinds[0].softmax(-1)[scene.categories[chances.argmax()]])
-        fits = not wanted or subject.category in (wanted, "") or kind >= PLAUSIBLE_KIND
-        is_found = found.plausible and fits
-        score = (
-            float(chances.max())
-            * subject.confidence
-            * (1 if is_found else min(kind, PLAUSIBLE_KIND))
-        )
+        subject = chosen[0]
+        kind = self._kinds(graph).get(subject.category, 0.0)
+        fits = not wanted or subject.category == wanted or kind >= PLAUSIBLE_KIND
+        is_found = 0 in found.own or (found.plausible and (fits or subject.label == "object"))
+        score = float(chances.max()) * subject.confidence * (1 if is_found else PLAUSIBLE_KIND)
         mentions = [
             Mention(" ".join(mention.phrase), view.pixels(region.box), region.label)
             for mention, region in zip(question.mentions, chosen, strict=True)
             if mention.phrase != mention.relation  # "on the left" is a place, and has no box
         ]
-        return Location(
-            view.pixels(subject.box), subject.label, round(score, 4), is_found, mentions
-        )
+        return Location(mentions[0].box, subject.label, round(score, 4), is_found, mentions)
+
+    def _graph(self, question: Question, found: Candidates) -> Graph:
+        expression = encode_expression(question.mentions, question.words, self.vocabulary)
+        boxes, _, categories, _ = zip(*found.regions, strict=True)
+        batch = collate([0], [expression], [encode_scene(boxes, categories, self.categories)], [0])
+        return self.model.graph(batch, _allowed(question, found))
+
+    def _kinds(self, graph: Graph) -> dict[str, float]:
+        """How likely the words alone make each category of subject."""
+        return dict(zip(self.categories, graph.kinds[0].softmax(-1).tolist(), strict=False))
+
+    def _is_familiar(self, question: Question, found: Candidates) -> bool:
+        """Whether a novel subject is one that the model has learnt to mean something that is
+        there, as "the red shirt" means a person."""
+        if question.novel[0] not in self.subjects:
+            return False
+        kinds = self._kinds(self._graph(question, found))
+        return max(kinds.get(one.category, 0.0) for one in found.regions) >= FAMILIAR_KIND
+
+    def _look_for_novel_nouns(self, view: View, question: Question, found: Candidates) -> None:
+        wanted = question.categories[0]
+        if wanted and wanted not in COCO_OBJECTS:  # a class of the user's own model
+            candidates.look_for(view, found, 0, wanted, category=wanted)
+        for phrase, noun in question.novel.items():
+            if phrase == 0 and self._is_familiar(question, found):
+                continue
+            if not candidates.look_for(view, found, phrase, noun) and phrase == 0:
+                found.plausible = False
 
     def _rescored(
         self, view: View, question: Question, found: Candidates, log_probs: Tensor
@@ -124,7 +144,7 @@ class Locator:
     def _narrow_by_likeness(self, view: View, question: Question, found: Candidates) -> None:
         """A novel subject that no label of the user's names is among the crops most like it."""
         unlabelled = [index for index, one in enumerate(found.regions) if one.label == "object"]
-        if 0 not in question.novel or 0 in found.own:
+        if 0 not in question.novel or 0 in found.own or self._is_familiar(question, found):
             return
         found.plausible = bool(unlabelled)
         if unlabelled:

@@ -14,6 +14,9 @@ from deixis.referring.rescoring import Rescoring
 from deixis.text.vocabulary import PAD
 
 PAIR_DIM = 48
+# Annotators chose large objects, so size alone could outvote the noun. A category this many nats
+# behind the likeliest one in the photo is never the subject.
+KIND_REACH = 5.0
 UNKNOWN_CATEGORY_RATE = 0.03  # so that it can place things that have no category
 
 
@@ -98,6 +101,9 @@ class AttentiveModel(nn.Module):
         local = local.masked_fill(~batch.present[:, None], EXCLUDED)
         if allowed is not None:
             local = local.masked_fill(~F.pad(allowed, (0, 0, 0, 1), value=True), EXCLUDED)
+        if not self.training:
+            own = kinds[:, 0].gather(1, categories).masked_fill(local[:, 0] <= EXCLUDED, EXCLUDED)
+            local[:, 0].masked_fill_(own < own.amax(1, keepdim=True) - KIND_REACH, EXCLUDED)
         pairs = self.pair(pair_features(batch.boxes, batch.categories))
         pairwise = self.relation(torch.cat([relations, phrases], -1)) @ pairs.flatten(1, 2).mT
         pairwise = pairwise.unflatten(-1, pairs.shape[1:3]).float() / PAIR_DIM**0.5

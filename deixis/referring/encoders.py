@@ -24,7 +24,7 @@ class VisualEncoder(nn.Module):
                 self.fc8.load_state_dict(spec.classifier.state_dict())
 
     def forward(self, features: Tensor) -> Tensor:
-        """(..., F) to (..., size), with CNN features at a fixed `length` so as not to drown the box."""
+        """(..., F) to (..., size), at a fixed `length` so that fc8 does not drown the box."""
         if self.fc8 is None:
             return features
         activations = self.fc8(F.dropout(features, self.dropout, self.training))

@@ -9,8 +9,8 @@ from deixis.text.parsing import Mention
 
 EVIDENCE_SIZE = 4  # the detector's log-confidence, then a likeness to each of `sentences`
 NEUTRAL = "a photo of an object."  # takes out how like any sentence a crop is
-REACH = 4.0  # nats behind the leader, past which pixels seldom overturn the answer
-CONFIDENCE_WEIGHT = 3.0
+REACH = 7.0  # nats behind the leader, past which pixels seldom overturn the answer
+CONFIDENCE_WEIGHT = 8.0
 LIKENESS_SCALE = 50.0
 
 

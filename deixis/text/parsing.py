@@ -3,12 +3,16 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from deixis.names.lists import listed
 from deixis.text.tagging import in_noun_chunk, tag
 
 # "To the left of" and "in the foreground" speak of where a thing is, and name no other thing.
 PLACE_WORDS = frozenset(
-    "left right front back top bottom middle center centre side corner end edge foreground "
-    "background far upper lower hand picture photo image frame screen camera".split()
+    listed("""
+        left, right, front, back, top, bottom, middle, center, centre, side, corner, end, edge,
+        foreground, background, far, upper, lower, hand, picture, photo, image, frame, screen,
+        camera
+    """)
 )
 _PLACE_HEADS = PLACE_WORDS - {"hand", "screen", "camera"}
 _NOMINAL_TAGS = ("JJ", "CD", "POS", "PRP$", "DT", "NN")

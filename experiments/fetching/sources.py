@@ -61,7 +61,7 @@ DATA_SETS = {
                 ".",
             )
         ],
-        "For keywords=region_labels, get SAIAPR TC-12 from ImageCLEF and unpack it as saiapr_tc-12/.",
+        "For keywords=region_labels, get SAIAPR TC-12 from ImageCLEF, as saiapr_tc-12/.",
     ),
     "lfw": DataSet(
         [

@@ -1,4 +1,4 @@
-"""Saves the gradient of a cell's first step: `python -m ... FILE OVERRIDES`, alone or by torchrun."""
+"""Saves the gradient of a cell's first step: `torchrun -m ... FILE OVERRIDES`."""
 
 import sys
 from dataclasses import replace

@@ -21,8 +21,8 @@ boxes:
 rcnn:
   data:
     train:
-      boxes: coco/annotations/instances_train${real_or_demo:2014,2017}.json
-      photos: coco/train${real_or_demo:2014,2017}
+      boxes: coco/annotations/instances_train2014.json
+      photos: coco/train2014
       limit: ${real_or_demo:400,120}
     backbone: ${real_or_demo:'timm/resnet18.a1_in1k@112',thumbnail}
     proposals: 200
