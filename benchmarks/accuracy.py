@@ -5,11 +5,12 @@ python -m benchmarks.accuracy DATA_DIR [locate] [owlvit] [refer] [describe]
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 
 import deixis
-from benchmarks.peers import owlvit_locator
+from benchmarks.peers import owlvit_best_boxes
 from datamodules.readers.coco_captions import read_coco_captions
 from datamodules.readers.references import Reference, ReferenceFiles
 from deixis.boxes import Box, hits
@@ -27,29 +28,30 @@ def pictured(data_dir: Path, dataset: str, scheme: str, split: str) -> list[tupl
     return sorted((pair for pair in pairs if pair[0].exists()), key=lambda pair: pair[0])
 
 
-def locating(data_dir: Path, locate: Callable[[Path, str], Box]) -> Iterator[str]:
+def locating(data_dir: Path, locate: Callable[[Path, list[str]], list[Box]]) -> Iterator[str]:
     for split in SPLITS:
-        examples = pictured(data_dir, *split)
-        right = [
-            hits(locate(p, one.text), one.target.box) for p, one in tracked(examples, split[0])
-        ]
+        right: list[bool] = []
+        for photo, pairs in groupby(tracked(pictured(data_dir, *split), split[0]), lambda p: p[0]):
+            asked = [one for _, one in pairs]
+            boxes = locate(photo, [one.text for one in asked])
+            right += map(hits, boxes, (one.target.box for one in asked))
         yield f"{' '.join(split)}: accuracy {100 * fmean(right):.1f}, n {len(right)}"
 
 
 def locate(data_dir: Path) -> Iterator[str]:
     locator, found = deixis.Locator(), []
 
-    def box(photo: Path, text: str) -> Box:
-        answer = locator.locate(photo, text)
-        found.append(answer.found)
-        return answer.box
+    def boxes(photo: Path, texts: list[str]) -> list[Box]:
+        answers = [locator.locate(photo, text) for text in texts]
+        found.extend(answer.found for answer in answers)
+        return [answer.box for answer in answers]
 
-    yield from locating(data_dir, box)
+    yield from locating(data_dir, boxes)
     yield f"found is true for {100 * fmean(found):.1f}% of them"
 
 
 def owlvit(data_dir: Path) -> Iterator[str]:
-    return locating(data_dir, owlvit_locator())
+    return locating(data_dir, owlvit_best_boxes())
 
 
 def refer(data_dir: Path) -> Iterator[str]:

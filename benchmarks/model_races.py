@@ -97,7 +97,7 @@ class Bench:
                 found.update(
                     zip(
                         batch,
-                        self.module.predict_step(self.data.collate(batch.tolist())),
+                        self.module.predict_step(self.data.collate(batch.tolist()))["answers"],
                         strict=True,
                     )
                 )

@@ -24,6 +24,30 @@ def owlvit_locator() -> Callable[[Path, str], Box]:
     return locate
 
 
+def owlvit_best_boxes() -> Callable[[Path, list[str]], list[Box]]:
+    """The same boxes for all of a photo's expressions in one pass, for measuring accuracy."""
+    import torch
+    from PIL import Image
+    from torchvision.ops import box_convert
+    from transformers import OwlViTForObjectDetection, OwlViTProcessor
+
+    processor = OwlViTProcessor.from_pretrained("google/owlvit-base-patch32")
+    model = OwlViTForObjectDetection.from_pretrained("google/owlvit-base-patch32")
+
+    @torch.inference_mode()
+    def locate(path: Path, texts: list[str]) -> list[Box]:
+        photo = Image.open(path).convert("RGB")
+        output = model(
+            **processor(
+                text=texts, images=photo, truncation=True, max_length=16, return_tensors="pt"
+            )
+        )
+        best = box_convert(output.pred_boxes[0, output.logits[0].argmax(0)], "cxcywh", "xyxy")
+        return (best * torch.tensor(photo.size * 2)).tolist()
+
+    return locate
+
+
 def smolvlm_describer() -> Callable[[Path], str]:
     import torch
     from PIL import Image

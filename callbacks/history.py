@@ -35,9 +35,11 @@ class History(Callback):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         vars(self).update(state_dict)
 
-    def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
-        self.resumed_from_step = trainer.global_step
-        for point in self.curves:
+    def on_load_checkpoint(
+        self, trainer: Trainer, module: LightningModule, checkpoint: dict[str, Any]
+    ) -> None:
+        self.resumed_from_step = checkpoint["global_step"]
+        for point in checkpoint["callbacks"][self.state_key]["curves"]:  # a log starts anew
             _log(trainer, point)
 
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
@@ -48,7 +50,7 @@ class History(Callback):
 
     def on_train_batch_end(
         self, trainer: Trainer, module: LightningModule, outputs: Any, batch: Any, *_: Any
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         self.losses.append(outputs["loss"])  # read at the epoch's end, so a GPU need not wait
         self.seen += len(batch.ids)
         self.stopped = time.perf_counter()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lightning import Callback, LightningModule, Trainer
+from lightning import Callback
 from torch import distributed
 
 
@@ -12,24 +12,19 @@ class Predictions(Callback):
     def __init__(self) -> None:
         self.answers: dict[int, Any] = {}
 
-    def on_validation_start(self, trainer: Trainer, module: LightningModule) -> None:
+    def on_validation_start(self, *_: Any, **__: Any) -> None:
         self.answers = {}
 
-    def on_validation_batch_end(
-        self, trainer: Trainer, module: LightningModule, outputs: Any, batch: Any, *_: Any
-    ) -> None:  # type: ignore[override]
-        self.on_predict_batch_end(trainer, module, outputs["answers"], batch)
+    def on_validation_batch_end(self, *arguments: Any, **_: Any) -> None:
+        _trainer, _module, outputs, batch = arguments[:4]
+        self.answers.update(zip(batch.ids.tolist(), outputs["answers"], strict=True))
 
-    def on_predict_batch_end(
-        self, trainer: Trainer, module: LightningModule, outputs: Any, batch: Any, *_: Any
-    ) -> None:  # type: ignore[override]
-        self.answers.update(zip(batch.ids.tolist(), outputs, strict=True))
-
-    def on_validation_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
+    def on_validation_epoch_end(self, *_: Any, **__: Any) -> None:
         for answers in from_all_ranks(self.answers):
             self.answers.update(answers)
 
     on_predict_start = on_validation_start
+    on_predict_batch_end = on_validation_batch_end
     on_predict_epoch_end = on_validation_epoch_end
 
 

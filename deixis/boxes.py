@@ -20,6 +20,11 @@ def scaled(box: Sequence[float], horizontally: float, vertically: float) -> Box:
     return x1 * horizontally, y1 * vertically, x2 * horizontally, y2 * vertically
 
 
+def rounded(box: Sequence[float], digits: int) -> Box:
+    x1, y1, x2, y2 = box
+    return round(x1, digits), round(y1, digits), round(x2, digits), round(y2, digits)
+
+
 def as_fractions(box: Sequence[float], width: float, height: float) -> Box:
     return scaled(box, 1 / width, 1 / height)
 

@@ -14,5 +14,5 @@ def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
         return torch.from_numpy(np.array(arrays))
     padded = np.full((len(arrays), *map(max, *shapes)), fill, arrays[0].dtype)
     for index, array in enumerate(arrays):
-        padded[index, *map(slice, array.shape)] = array
+        padded[index][tuple(map(slice, array.shape))] = array
     return torch.from_numpy(padded)

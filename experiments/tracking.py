@@ -59,7 +59,11 @@ def _start(cell: Cell, tracker: Tracker) -> Any:
         "seed": cell.seed,
         "recipe": cell.recipe,
     }
-    options = {"name": cell.title, "group": tracker.experiment, "dir": tracker.output_dir}
+    options: dict[str, Any] = {
+        "name": cell.title,
+        "group": tracker.experiment,
+        "dir": tracker.output_dir,
+    }
     try:
         run = wandb.init(**options | tracker.wandb, config=config)
     except wandb.Error as error:

@@ -53,13 +53,13 @@ class CellModule(LightningModule):
     def training_step(self, batch: Any) -> Tensor:
         return self.model.loss(batch)
 
-    def predict_step(self, batch: Any) -> list[Any]:
+    def predict_step(self, batch: Any) -> dict[str, list[Any]]:
         """One plain value for each example."""
         answers = self.model(batch)
-        return answers.tolist() if isinstance(answers, Tensor) else answers
+        return {"answers": answers.tolist() if isinstance(answers, Tensor) else answers}
 
-    def validation_step(self, batch: Any) -> Any:
-        return {"answers": self.predict_step(batch)}
+    def validation_step(self, batch: Any) -> dict[str, list[Any]]:
+        return self.predict_step(batch)
 
     def configure_optimizers(self) -> Any:
         assert self.make_optimizer

@@ -15,6 +15,7 @@ from deixis import cli
 from deixis.boxes import hits
 from deixis.photo import networks
 from deixis.text.ethnicity import ETHNIC_WORDS
+from deixis.text.tokens import tokenize
 from deixis.weights import read_weights
 from tests.support.running import ROOT, python
 
@@ -52,6 +53,14 @@ def test_each_phrase_gets_its_box(locator):
         answer.found and answer.label == "spoon" and hits(answer.box, SPOON) and answer.score > 0.5
     )
     assert answer.mentions[1].phrase == "the cup" and hits(answer.mentions[1].box, CUP)
+
+
+def test_a_part_takes_the_box_of_its_whole_and_an_absent_landmark_none(locator):
+    answer = locator.locate(COFFEE, "the cup with a brown handle next to the dog")
+    assert [(m.phrase, m.box) for m in answer.mentions] == [
+        ("the cup", answer.box),
+        ("a brown handle", answer.box),
+    ]
 
 
 def test_words_choose_between_twins(locator, twins):
@@ -144,9 +153,7 @@ def test_a_description_links_its_nouns_to_boxes():
 def test_no_description_can_state_ethnicity(monkeypatch):
     describer = deixis.Describer()
     assert not ETHNIC_WORDS & {*describer.model.vocabulary.words, *describer.keywords.words}
-    monkeypatch.setattr(
-        describer, "_words", lambda _: ["an", "asian", "woman", "and", "a", "white", "man"]
-    )
+    monkeypatch.setattr(describer, "_words", lambda _: tokenize("an asian woman and a white man"))
     assert describer.describe(COFFEE).caption == "A woman and a man."
 
 

@@ -16,28 +16,7 @@ from deixis.text.parsing import head_noun, parse
 from deixis.text.tokens import as_sentence, caption_words, tokenize
 from deixis.text.word_vectors import read_vectors
 
-COMMON = [
-    "the",
-    "a",
-    "man",
-    "dog",
-    "red",
-    "left",
-    "of",
-    "on",
-    "with",
-    "and",
-    "that",
-    "is",
-    "holding",
-    "next",
-    "to",
-    "it",
-    "'s",
-    "asian",
-    "white",
-    "an",
-]
+COMMON = tokenize("the a man dog red left of on with and that is holding next to it's asian white")
 
 
 @pytest.mark.parametrize(

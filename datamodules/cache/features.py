@@ -20,7 +20,7 @@ from PIL import Image
 
 from datamodules.cache.keys import digest, file_digest
 from datamodules.cache.tables import read_table, write_table
-from deixis.boxes import WHOLE_PHOTO, Box
+from deixis.boxes import WHOLE_PHOTO, Box, rounded
 from deixis.progress import console, progress_bar
 from deixis.vision.photos import open_photo
 
@@ -47,6 +47,8 @@ def extract(cache_dir: Path, extractor: Extractor, crops: Sequence[Crop]) -> lis
     """One read-only, memory-mapped array for each crop. Computes only those not yet stored."""
     root = cache_dir / "features" / digest(extractor.identity)
     photos = {photo: file_digest(photo) for photo in {crop.photo for crop in crops}}
+    # Boxes that share a key must give the same array, whichever of them is asked for first.
+    crops = [Crop(photo, rounded(box, 6)) for photo, box in crops]
     keys = [f"{photos[photo]} {' '.join(f'{x:.6f}' for x in box)}" for photo, box in crops]
     buckets: dict[Path, dict[str, Crop]] = defaultdict(dict)
     for key, crop in sorted(zip(keys, crops, strict=True), key=lambda pair: pair[0]):

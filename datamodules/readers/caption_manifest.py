@@ -14,7 +14,7 @@ def read_caption_manifest(path: Path) -> dict[str, list[Described]]:
     for place, row in read_manifest(path, ["image"]):
         with located(place):
             photo, text = photo_of(row, path), row.get("caption", row.get("description"))
-            texts = text if isinstance(text, list) else [text]
+            texts: list = text if isinstance(text, list) else [text]
             if not all(isinstance(one, str) for one in texts):
                 raise InputError("The row has no 'caption' text.")
             key = image_id(photo, path)

@@ -28,7 +28,7 @@ class AttributeLstm(Nic):
 
     min_words = 0
 
-    def __init__(self, spec: CaptionSpec, ambiguous_rate: float = 0.5, **options: Any) -> None:
+    def __init__(self, spec: CaptionSpec, ambiguous_rate: float = 0.0, **options: Any) -> None:
         super().__init__(spec, **options)
         self.ambiguous_rate = ambiguous_rate
 

@@ -17,7 +17,8 @@ from deixis.names.objects import COCO_OBJECTS
 from deixis.text.lexicon import Lexicon
 from deixis.text.tokens import PAUSES
 
-UNSEEN_OBJECT_TRUST = 0.8
+TRUST_AFTER_A_FAULT = 0.7
+LITTLE_WORDS = 12  # ids up to here are the commonest words, such as "a" and "of"
 SAMPLED_AT_ONCE = 16  # examples, so that their samples' softmax stays in the processor's cache
 
 
@@ -85,8 +86,11 @@ class ConsensusCaptioner(Seq2Seq):
         pools = [[sentence] for sentence in self.search(memory, hidden)]
         for start in range(0, len(pools) if self.samples else 0, SAMPLED_AT_ONCE):
             rows = slice(start, start + SAMPLED_AT_ONCE)
-            state = (tuple(tensor[rows] for tensor in part) for part in (memory, hidden))
-            drawn = sample(self.step, *state, self.samples, (1, MAX_WORDS), self.temperature)
+            own_memory, own_hidden = (tuple(t[rows] for t in state) for state in (memory, hidden))
+            limits = self.min_words, MAX_WORDS
+            drawn = sample(
+                self.step, own_memory, own_hidden, self.samples, limits, self.temperature
+            )
             for pool, sentences in zip(pools[rows], drawn, strict=True):
                 pool += sentences
         if self.neighbours:
@@ -101,14 +105,16 @@ class ConsensusCaptioner(Seq2Seq):
         return [self.vocabulary.decode(ids) for ids in chosen]
 
     def _trust(self, pool: list[list[int]], keywords: list[int]) -> np.ndarray | float:
-        """Less for each object that a sentence names and the detector did not see."""
+        """For a photo: less for each object that the detector did not see, and for each word
+        that is said twice, as in "a bridge with a bridge on it"."""
         if self.gist is None:
             return 1.0
-        seen = set(self.keyword_vocabulary.decode(keywords))
-        named = [self.lexicon.find(self.vocabulary.decode(ids)) for ids in pool]
-        return UNSEEN_OBJECT_TRUST ** np.array(
-            [len({n.label for n in some} - seen) for some in named]
-        )
+        seen, faults = set(self.keyword_vocabulary.decode(keywords)), []
+        for ids in pool:
+            named = {name.label for name in self.lexicon.find(self.vocabulary.decode(ids))}
+            content = [word for word in ids if word > LITTLE_WORDS]
+            faults.append(len(named - seen) + len(content) - len(set(content)))
+        return TRUST_AFTER_A_FAULT ** np.array(faults)
 
     def _spoken(self, ids: list[int]) -> list[int]:
         return [word for word in ids if word not in self.pauses]

@@ -41,7 +41,7 @@ def locate(
     from deixis.photo.locator import Locator
 
     ask = Locator(model).locate
-    answer_all(rows, lambda r: ask(r["image"], r.get("expression"), r["boxes"]), as_json, draw)
+    answer_all(rows, lambda r: ask(r["image"], r.get("expression", ""), r["boxes"]), as_json, draw)
 
 
 @app.command()

@@ -21,7 +21,7 @@ class Detr:
         self, name: str = DETR, side: int = 480, device: torch.device | str = "cpu"
     ) -> None:
         """`side` is the length to which a photo's shorter side is scaled."""
-        self.side, self.device = side, torch.device(device)
+        self.side, self.device = side, device
         self.dtype = frozen_dtype(self.device)
         self.network = load_pretrained("DetrForObjectDetection", name).to(self.device)
         _fold_batch_norms(self.network)

@@ -1,5 +1,6 @@
 """A pretrained detector as a model that an experiment can score."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +20,7 @@ class PretrainedDetector(nn.Module):
 
     def __init__(self, spec: DetectionSpec, detector: dict[str, Any]) -> None:
         super().__init__()
-        self.choice = DetectorChoice(**detector | {"prompts": spec.categories})
+        self.choice = replace(DetectorChoice(**detector), prompts=spec.categories)
         self.register_buffer("anchor", torch.empty(0))
 
     @cached_property

@@ -50,7 +50,7 @@ def conversation(arguments: Sequence[str]) -> Iterator[Callable[[Sequence[str], 
             raise _failure(errors.read())
         return answers
 
-    command, pipe = [JAVA, *_OPTIONS, *arguments], subprocess.PIPE
+    command, pipe = [str(JAVA), *_OPTIONS, *arguments], subprocess.PIPE
     with (
         TemporaryFile() as errors,
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=errors) as java,

@@ -11,7 +11,7 @@ from deixis.boxes import hits
 from deixis.names.objects import COCO_OBJECTS
 from deixis.photo import candidates, networks
 from deixis.photo.answers import Location, Mention, Reference
-from deixis.photo.candidates import Candidates
+from deixis.photo.candidates import Candidate, Candidates
 from deixis.photo.phrasing import expressions_for
 from deixis.photo.questions import Question, QuestionReader
 from deixis.photo.views import View, exclusive, view_of
@@ -91,9 +91,8 @@ class Locator:
         is_found = 0 in found.own or (found.plausible and (fits or subject.label == "object"))
         score = float(chances.max()) * subject.confidence * (1 if is_found else PLAUSIBLE_KIND)
         mentions = [
-            Mention(" ".join(mention.phrase), view.pixels(region.box), region.label)
-            for mention, region in zip(question.mentions, chosen, strict=True)
-            if mention.phrase != mention.relation  # "on the left" is a place, and has no box
+            Mention(" ".join(question.mentions[phrase].phrase), view.pixels(one.box), one.label)
+            for phrase, one in _shown(question, found, chosen).items()
         ]
         return Location(mentions[0].box, subject.label, round(score, 4), is_found, mentions)
 
@@ -158,8 +157,12 @@ class Locator:
 
 
 def _allowed(question: Question, found: Candidates) -> Tensor:
-    """(1, P, R). A landmark's own regions are not the subject's, unless nothing else is."""
+    """(1, P, R). A landmark keeps to its own kind, where the photo has any. Regions that were
+    found for a novel landmark are not the subject's, unless nothing else is."""
     allowed = torch.ones(1, len(question.mentions), len(found.regions), dtype=torch.bool)
+    for phrase, category in list(enumerate(question.categories))[1:]:
+        if any(alike := [one.category == category for one in found.regions]):
+            allowed[0, phrase] = torch.tensor(alike)
     for phrase, own in sorted(found.own.items(), reverse=True):
         allowed[0, phrase] = False
         allowed[0, phrase, own] = True
@@ -167,3 +170,19 @@ def _allowed(question: Question, found: Candidates) -> Tensor:
         if phrase and allowed[0, 0].sum() > len(novel):
             allowed[0, 0, novel] = False
     return allowed
+
+
+def _shown(question: Question, found: Candidates, chosen: list[Candidate]) -> dict[int, Candidate]:
+    """The region of each phrase. A part, such as "a red shirt", has that of its whole. A place,
+    such as "on the left", has none, and nor has a landmark that was not seen."""
+    shown = {0: chosen[0]}
+    for phrase, mention in list(enumerate(question.mentions))[1:]:
+        category = question.categories[phrase]
+        is_part = (
+            not category and phrase not in question.novel and mention.phrase != mention.relation
+        )
+        if phrase in found.own or chosen[phrase].category == category:
+            shown[phrase] = chosen[phrase]
+        elif is_part and mention.parent in shown:
+            shown[phrase] = shown[mention.parent]
+    return shown

@@ -12,7 +12,7 @@ import xxhash
 from PIL import Image
 from torch import Tensor
 
-from deixis.boxes import Box, area, as_fractions, scaled
+from deixis.boxes import Box, area, as_fractions, rounded, scaled
 from deixis.detection.choice import DetectorChoice
 from deixis.detection.detections import Detection
 from deixis.detection.owlvit import Patches
@@ -58,8 +58,7 @@ class View:
         return networks.open_detector().patches(self.picture)
 
     def pixels(self, box: Box) -> Box:
-        x1, y1, x2, y2 = (round(value, 2) for value in scaled(box, *self.size))
-        return x1, y1, x2, y2
+        return rounded(scaled(box, *self.size), 2)
 
     def fractions(self, given: object) -> Box:
         """Of a user's box in pixels, clipped to the photo."""
@@ -83,7 +82,9 @@ def view_of(photo: Source) -> View:
     else:
         opened = open_sized(photo, WORKING_SIDE)
         key = opened[1], xxhash.xxh3_128_digest(opened[0].tobytes())
-    _views[key] = _views.pop(key, None) or View(*(opened or open_sized(photo, WORKING_SIDE)))
+    if key not in _views:
+        _views[key] = View(*(opened or open_sized(photo, WORKING_SIDE)))
+    _views.move_to_end(key)
     while len(_views) > REMEMBERED_PHOTOS:
         _views.popitem(last=False)
     return _views[key]

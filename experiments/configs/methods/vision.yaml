@@ -58,6 +58,7 @@ attribute_lstm:
     dropout: ${real_or_demo:0.5,0.1}
     beam: 3
     length_power: 1.0
+    ambiguous_rate: 0.0 # higher trades BLEU for F1
   optimizer: {_target_: torch.optim.AdamW, lr: "${real_or_demo:0.001,0.01}", fused: true}
   batch_size: 32
   epochs: ${real_or_demo:30,12}
