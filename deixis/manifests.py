@@ -56,7 +56,10 @@ def photo_of(row: Row, manifest: Path) -> Path:
 def box_of(row: Row) -> Box:
     """From `box`, or from the four columns x1, y1, x2 and y2."""
     if all(corner in row for corner in CORNERS):
-        return parse_box([str(row[corner]).replace(",", ".") for corner in CORNERS])
+        cells = [str(row[corner]) for corner in CORNERS]
+        if unclear := [cell for cell in cells if re.fullmatch(r"[1-9]\d?,\d{3}", cell)]:
+            raise InputError(f"The comma in {unclear[0]} may mark thousands or decimals.")
+        return parse_box([cell.replace(",", ".") for cell in cells])
     return parse_box(row.get("box"))
 
 

@@ -16,3 +16,8 @@ def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
     for index, array in enumerate(arrays):
         padded[index][tuple(map(slice, array.shape))] = array
     return torch.from_numpy(padded)
+
+
+def unpadded(ids: Tensor) -> list[list[int]]:
+    """The rows of (N, T) word ids, without the zeros that pad them."""
+    return [[word for word in row if word] for row in ids.tolist()]

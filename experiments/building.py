@@ -77,7 +77,8 @@ def build_trainer(cell: Cell, **options: Any) -> Trainer:
 def trained_weights(cell: Cell, module: CellModule, data: CellData) -> Weights:
     settings = dict(cell.recipe["model"])
     tensors = {name: tensor.cpu() for name, tensor in module.model.state_dict().items()}
-    return Weights(settings.pop("_target_").split(".")[-1], settings, data.learned(), tensors)
+    learned = data.learned() | {"inputs": _inputs(cell)}
+    return Weights(settings.pop("_target_").split(".")[-1], settings, learned, tensors)
 
 
 def _processes(trainer: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +95,7 @@ def _processes(trainer: dict[str, Any]) -> dict[str, Any]:
         local = size // int(os.environ["SLURM_STEP_NUM_NODES"])
     return {
         "plugins": plugins,
-        "strategy": DDPStrategy(find_unused_parameters=True, broadcast_buffers=False),
+        "strategy": DDPStrategy(broadcast_buffers=False),
         "devices": trainer["devices"] if isinstance(trainer["devices"], list) else local,
         "num_nodes": size // local,
     }
@@ -104,7 +105,19 @@ def _saved(cell: Cell) -> Weights | None:
     if "checkpoint" not in cell.recipe:
         return None
     kind = cell.recipe["model"]["_target_"].split(".")[-1]
-    return read_weights(Path(cell.recipe["checkpoint"]), kind)
+    saved = read_weights(Path(cell.recipe["checkpoint"]), kind)
+    for name, value in saved.data.get("inputs", {}).items():
+        if _inputs(cell).get(name) != value:
+            raise InputError(
+                f"The checkpoint was trained with {name}={value}, and {cell.name} is not set so."
+            )
+    return saved
+
+
+def _inputs(cell: Cell) -> dict[str, Any]:
+    """The settings that decide what a model's inputs mean."""
+    names = "features", "backbone", "encoder", "keywords"
+    return {name: cell.recipe["data"].get(name) for name in names}
 
 
 def _build(settings: dict[str, Any], *arguments: Any) -> Any:

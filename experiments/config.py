@@ -56,7 +56,11 @@ def _composed(overrides: Sequence[str], defaults: DictConfig) -> DictConfig:
             close = difflib.get_close_matches(key, sorted(known.union(GROUPS)), n=1)
             hint = f"Did you mean {close[0]!r}?" if close else "--cfg lists the settings."
             raise InputError(f"Unknown setting {key!r}. {hint}")
-    return compose("config", list(overrides))
+    # Hydra refuses +NAME=VALUE for a setting that is there, where the meaning is plain.
+    forced = [
+        f"+{o}" if re.match(r"\+\w", o) and setting_name(o) not in GROUPS else o for o in overrides
+    ]
+    return compose("config", forced)
 
 
 def _keys(node: object, prefix: str = "") -> Iterator[str]:

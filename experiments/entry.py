@@ -4,10 +4,12 @@ import sys
 from collections.abc import Callable
 
 from deixis.errors import InputError
+from deixis.files import print_any_text
 from deixis.progress import console
 
 
 def run_command(command: Callable[[list[str]], object]) -> None:
+    print_any_text()
     try:
         command(sys.argv[1:])
     except (InputError, OSError) as error:

@@ -22,6 +22,8 @@ def is_rank_zero() -> bool:
 def world_size(trainer: dict[str, Any]) -> int:
     if place := launched():
         return place[1]
+    if trainer["num_nodes"] != 1:
+        raise InputError("Start several nodes with torchrun or srun: docs/scaling.md shows how.")
     devices = trainer["devices"]
     if devices in ("auto", -1):
         import torch

@@ -43,7 +43,8 @@ def compute_table(config: dict[str, Any], cells: Sequence[Cell]) -> None:
     if "WANDB_SWEEP_ID" in os.environ and len(cells) > 1:
         raise InputError("A sweep trial is one cell: give `cells` and `seeds` one value each.")
     folder = output_dir(config)
-    folder.mkdir(parents=True, exist_ok=True)  # a bad path shows before any training
+    if is_rank_zero():
+        folder.mkdir(parents=True, exist_ok=True)  # a bad path shows before any training
     demo = not config["data_dir"]
     run_cells(cells, Tracker(config["table"]["name"], demo, str(folder), config["logger"]["wandb"]))
 

@@ -1,5 +1,6 @@
 """One cell, in one of its processes: train, predict, score and store."""
 
+import signal
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -20,6 +21,8 @@ from experiments.building import build_module, build_trainer, read_data, trained
 from experiments.cells import Cell
 from experiments.provenance import provenance
 from lightning_modules.base import CellModule
+
+TERMINATED = 128 + signal.SIGTERM
 
 
 def compute(cell: Cell, data: CellData | None = None, loggers: Sequence[Logger] = ()) -> None:
@@ -53,6 +56,8 @@ def compute(cell: Cell, data: CellData | None = None, loggers: Sequence[Logger] 
         if history.best_weights:
             module.load_state_dict(history.best_weights)
     trainer.predict(module, datamodule=data, return_predictions=False)
+    if trainer.received_sigterm:  # which Lightning only notes while it predicts
+        raise SystemExit(TERMINATED)
     if not trainer.is_global_zero:
         return
 
@@ -83,7 +88,7 @@ def _fit(
         start = resumable.path if resumable.path.exists() else None
         trainer.fit(module, datamodule=data, ckpt_path=start, weights_only=True)
     except SystemExit as stop:  # Lightning answers SIGTERM with status 0, which reads as success
-        raise SystemExit(stop.code or 143) from None
+        raise SystemExit(stop.code or TERMINATED) from None
     finally:
         torch.set_float32_matmul_precision(usual)
 

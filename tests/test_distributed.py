@@ -67,7 +67,13 @@ def test_three_ranks_score_each_example_once_and_as_one_process_would(fresh_runn
 
 
 def test_two_nodes_score_a_captioner_over_the_whole_corpus(runner):
-    arguments = "+exp=caption/coco", "cells=best", "decoder.epochs=2", CPU
+    arguments = (
+        "+exp=caption/coco",
+        "cells=best",
+        "decoder.epochs=2",
+        "consensus.model.neighbours=5",
+        CPU,
+    )
     alone = runner(*arguments)
     arguments += (f"checkpoint={alone.checkpoint('best')}",)
     port, places = free_port(), [runner.places(), runner.places()]

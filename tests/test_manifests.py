@@ -71,6 +71,11 @@ def test_a_bad_box_is_refused(box):
         parse_box(box)
 
 
+def test_a_comma_that_may_mark_thousands_is_not_guessed():
+    with pytest.raises(InputError, match="thousands or decimals"):
+        box_of({"x1": "0", "y1": "0", "x2": "1,200", "y2": "5"})
+
+
 def test_own_expressions_train_a_model(demo_dir, runner, tmp_path):
     rows = []
     for one in ReferenceFiles(demo_dir, "refcocog", "google").read("train")[0][:600]:

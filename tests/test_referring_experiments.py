@@ -86,6 +86,8 @@ def test_a_checkpoint_is_scored_without_training(runner):
     assert other.cells["graph_onehot"]["n"] == 140 and other.metric("graph_onehot") > 0.7
     with pytest.raises(InputError, match="holds a GraphModel"):
         runner("+exp=table3", "cells=mao_onehot", checkpoint)
+    with pytest.raises(InputError, match="trained with features=onehot"):
+        runner("+exp=table3", "cells=graph_vgg", checkpoint)
 
 
 def test_a_missing_photo_stops_the_run_or_is_skipped_by_all(data, fresh_runner):

@@ -1,5 +1,6 @@
 """The strongest captioner: the attending generator, with the photo's gist and a consensus."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from deixis.captioning.consensus import BUCKETS, most_typical, rarities
+from deixis.captioning.consensus import most_typical, rarities
 from deixis.captioning.inputs import MAX_WORDS, CaptionBatch, CaptionSpec
-from deixis.captioning.neighbours import Neighbours
+from deixis.captioning.neighbours import Neighbours, corpus_keywords
 from deixis.captioning.search import sample
 from deixis.captioning.seq2seq import Seq2Seq
-from deixis.captioning.zero_shot import PROMPTS
 from deixis.names.objects import COCO_OBJECTS
+from deixis.padding import pad, unpadded
 from deixis.text.lexicon import Lexicon
 from deixis.text.tokens import PAUSES
 
@@ -37,6 +38,8 @@ class ConsensusCaptioner(Seq2Seq):
 
     topic_vectors: Tensor  # (topics, F)
     rarity: Tensor
+    corpus_words: Tensor  # (N, T), kept only for `neighbours`
+    corpus_keywords: Tensor  # (N, K)
     prompts: Tensor  # kept so that describing a photo needs no text tower
 
     def __init__(
@@ -56,19 +59,20 @@ class ConsensusCaptioner(Seq2Seq):
         self.lexicon = Lexicon.of_objects(
             name for name in COCO_OBJECTS if name in spec.keywords.ids
         )
-        self.corpus = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
-        self.neighbour_count = neighbours
-        self.neighbours = Neighbours(spec) if neighbours and spec.corpus else None
-        rarity = rarities(list(map(self._spoken, self.corpus))) if self.corpus else None
-        self.register_buffer(
-            "rarity", torch.zeros(BUCKETS) if rarity is None else torch.tensor(rarity)
-        )
+        corpus = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
+        self.register_buffer("rarity", torch.tensor(rarities(list(map(self._spoken, corpus)))))
         self.register_buffer("topic_vectors", _cluster(spec, topics if spec.feature_size else 0))
-        blank = torch.zeros(len(PROMPTS), spec.feature_size)
-        self.register_buffer(
-            "prompts", spec.prompts if spec.feature_size and spec.prompts is not None else blank
-        )
+        self.register_buffer("prompts", torch.empty(0) if spec.prompts is None else spec.prompts)
         self.gist = nn.Linear(spec.feature_size, 2 * self.dim) if len(self.topic_vectors) else None
+        self.neighbour_count = neighbours
+        if neighbours:
+            words = pad([np.array(ids, np.int32) for ids in corpus]) if corpus else torch.empty(0)
+            self.register_buffer("corpus_words", words)
+            self.register_buffer("corpus_keywords", corpus_keywords(spec) if corpus else words)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.corpus_keywords, len(self.keyword_vocabulary))
 
     def read(self, batch: CaptionBatch) -> tuple[Tensor, Tensor, Tensor]:
         summary, states, present = super().read(batch)
@@ -93,10 +97,10 @@ class ConsensusCaptioner(Seq2Seq):
             )
             for pool, sentences in zip(pools[rows], drawn, strict=True):
                 pool += sentences
-        if self.neighbours:
+        if self.neighbour_count:
             nearest = self.neighbours.nearest(batch.keywords, self.neighbour_count)
             for pool, indices in zip(pools, nearest, strict=True):
-                pool += [self.corpus[index] for index in indices]
+                pool += unpadded(self.corpus_words[indices])
         rarity = self.rarity.cpu().numpy()
         chosen = [
             pool[most_typical(list(map(self._spoken, pool)), rarity, self._trust(pool, keywords))]
@@ -130,9 +134,11 @@ class ConsensusCaptioner(Seq2Seq):
         return F.normalize(mean - self.topic_vectors.mean(0)) * mean.shape[1] ** 0.5
 
     def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
-        """A small corpus yields fewer topics than were asked for."""
-        saved = state.get(f"{prefix}topic_vectors", self.topic_vectors)
-        self.topic_vectors = self.topic_vectors.new_empty(saved.shape)
+        """The buffers' sizes depend on the corpus, which a model to be loaded has not seen."""
+        for name, buffer in list(self.named_buffers(recurse=False)):
+            saved = state.get(prefix + name, buffer)
+            dtype = buffer.dtype if saved.is_floating_point() else saved.dtype
+            setattr(self, name, buffer.new_empty(saved.shape, dtype=dtype))
         super()._load_from_state_dict(state, prefix, *rest)
 
 

@@ -4,7 +4,7 @@ from torch import nn
 
 from deixis.captioning.consensus import most_typical, rarities
 from deixis.captioning.inputs import CaptionBatch, CaptionSpec
-from deixis.captioning.neighbours import Neighbours
+from deixis.captioning.neighbours import Neighbours, corpus_keywords
 
 CANDIDATES = 2000
 
@@ -29,7 +29,10 @@ class NearestCaption(nn.Module):
 
     def __init__(self, spec: CaptionSpec) -> None:
         super().__init__()
-        self.corpus, self.neighbours = spec.corpus, Neighbours(spec)
+        self.corpus, self.neighbours = (
+            spec.corpus,
+            Neighbours(corpus_keywords(spec), len(spec.keywords)),
+        )
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
         return [

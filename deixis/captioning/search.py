@@ -5,6 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from deixis.padding import unpadded
 from deixis.text.vocabulary import PAD, START, STOP
 
 State = tuple[Tensor, ...]
@@ -63,7 +64,7 @@ def beam_search(
         hidden = _rows(hidden, rows)
         if tiled and (len(tiled[0]) != len(rows) or not going.all()):
             tiled = _rows(memory, active.repeat_interleave(scores.shape[1]))  # (B * W, ...)
-    return _sentences(best)
+    return unpadded(best)
 
 
 def sample(
@@ -95,7 +96,7 @@ def sample(
         if not len(active):
             break
         sentences[active, length] = words
-    flat = _sentences(sentences)
+    flat = unpadded(sentences)
     return [flat[start : start + count] for start in range(0, len(flat), count)]
 
 
@@ -108,7 +109,3 @@ def _forbid(log_probs: Tensor, length: int, limits: tuple[int, int]) -> None:
 
 def _rows(state: State, rows: Tensor) -> State:
     return tuple(tensor[rows] for tensor in state)
-
-
-def _sentences(padded: Tensor) -> list[list[int]]:
-    return [[word for word in row if word != PAD] for row in padded.tolist()]

@@ -3,11 +3,13 @@
 import sys
 
 from deixis.errors import InputError
+from deixis.files import print_any_text
 
 
 def main() -> None:
     from deixis.cli.commands import app
 
+    print_any_text()
     try:
         app()
     except (InputError, OSError) as error:

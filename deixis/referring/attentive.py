@@ -17,7 +17,6 @@ PAIR_DIM = 48
 # Annotators chose large objects, so size alone could outvote the noun. A category this many nats
 # behind the likeliest one in the photo is never the subject.
 KIND_REACH = 5.0
-UNKNOWN_CATEGORY_RATE = 0.03  # so that it can place things that have no category
 
 
 class Graph(NamedTuple):
@@ -51,10 +50,12 @@ class AttentiveModel(nn.Module):
         word_dropout: float = 0.1,
         mirror: float = 0.5,
         kind_weight: float = 0.5,
+        unknown_rate: float = 0.03,
         shortlist: int = 4,
     ) -> None:
         super().__init__()
         self.word_dropout, self.mirror, self.kind_weight = word_dropout, mirror, kind_weight
+        self.unknown_rate = unknown_rate  # of hidden categories, so that it can place novel things
         self.words = nn.Embedding.from_pretrained(word_table(spec, dim, scale=0.5), freeze=False)
         self.reader = nn.GRU(dim, dim // 2, batch_first=True)
         self.back_reader = nn.GRU(dim, dim // 2, batch_first=True)
@@ -146,7 +147,7 @@ class AttentiveModel(nn.Module):
         """Mirror some scenes along with their words, and hide some categories."""
         flip, hide = torch.rand(2, len(batch.ids), 1, device=batch.words.device)
         flip, own = flip < self.mirror, batch.categories.gather(1, batch.target[:, None])
-        hidden = (hide < UNKNOWN_CATEGORY_RATE) & (batch.categories == own)
+        hidden = (hide < self.unknown_rate) & (batch.categories == own)
         return batch._replace(
             words=torch.where(flip, self.mirror_words[batch.words], batch.words),
             mentions=torch.where(

@@ -25,7 +25,7 @@ def subtree_scores(
     """
     phrases = torch.arange(local.shape[1], device=local.device)
     is_parent = (parents[:, :, None] == phrases).to(local.dtype)  # (B, child, parent)
-    scores = local
+    scores = local + pairwise[:, :0].sum()  # adds 0; DDP wants a gradient even with no relation
     for child in range(local.shape[1] - 1, 0, -1):
         message = combine(pairwise[:, child - 1] + scores[:, child, None, :], -1)  # (B, R)
         scores = scores + is_parent[:, child, :, None] * message[:, None, :]

@@ -14,6 +14,7 @@ import uvicorn
 from fastapi import FastAPI, Form, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
+from PIL import Image
 from starlette.exceptions import HTTPException
 
 from deixis.errors import InputError
@@ -69,7 +70,9 @@ def create_app(locator: Locator, describer: Describer, token: str | None = None)
 
 def run_server(host: str, port: int, token: str | None, models: Sequence[Path]) -> None:
     own = {read_weights(path).kind == "ConsensusCaptioner": path for path in models}
-    app = create_app(Locator(own.get(False)), Describer(own.get(True)), token)
+    describer = Describer(own.get(True))
+    describer.describe(Image.new("RGB", (64, 64)))  # loads the networks, or says why it cannot
+    app = create_app(Locator(own.get(False)), describer, token)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
         shown = f"[{host}]" if ":" in host else host

@@ -41,6 +41,14 @@ def first_gradient(overrides):
 CASES = [
     ["+exp=table3", "cells=graph_onehot", "graph.model.latent=max", "graph.model.word_dropout=0"],
     ["+exp=table3", "cells=mao_onehot", "mao.model.dropout=0", "mao.model.negatives=9"],
+    [
+        "+exp=rec/best",
+        "cells=best_photo",
+        *(
+            f"attentive.model.{rate}=0"
+            for rate in ("dropout", "word_dropout", "mirror", "unknown_rate")
+        ),
+    ],
     ["+exp=table5", "probe.model.dropout=0"],
     ["+exp=caption/table4", "cells=region_attention", "decoder.model.dropout=0"],
     ["+exp=caption/table4", "cells=show_attend_tell", "decoder.model.dropout=0"],

@@ -116,7 +116,7 @@ class WandbService(ThreadingHTTPServer):
                 "uploadHeaders": [],
                 "artifact": {"id": file["artifactID"]},
             }
-            for file in variables["artifactFiles"]
+            for file in variables["input"]["artifactFiles"]
         ]
         return {"createArtifactFiles": {"files": {"edges": [{"node": node} for node in nodes]}}}
 

@@ -30,6 +30,7 @@ references:
 expressions:
   data:
     _target_: datamodules.referring.ReferringData
+    features: onehot
     candidates: ${candidates}
     detector: ${detectors.${detector}}
     word_vectors: ${word_vectors}
@@ -84,6 +85,7 @@ attentive:
     dropout: 0.3
     word_dropout: 0.1
     mirror: 0.5
+    unknown_rate: 0.03
     shortlist: 4
   optimizer: {_target_: torch.optim.AdamW, lr: 0.004, weight_decay: 0.05, fused: true}
   batch_size: 64
