@@ -20,6 +20,7 @@ from deixis.text.vocabulary import PAD
 from experiments.building import build_module, build_trainer, read_data
 from experiments.cells import plan_cells
 from experiments.config import load_config
+from experiments.training import matmul_precision
 
 TURNS = range(6)
 GRAPH = "+exp=table3", "cells=graph_onehot"
@@ -45,9 +46,8 @@ class Bench:
         callbacks = [Predictions(), history, Progress("benchmark", history)]
         options = {"logger": False, "enable_checkpointing": False, "limit_val_batches": 0}
         trainer = build_trainer(self.cell, max_epochs=1, callbacks=callbacks, **options)
-        torch.set_float32_matmul_precision(self.cell.recipe.get("matmul_precision", "highest"))
-        trainer.fit(self.module.train(), datamodule=self.data)
-        torch.set_float32_matmul_precision("highest")
+        with matmul_precision(self.cell, "training"):
+            trainer.fit(self.module.train(), datamodule=self.data)
         return history.curves[0]["train/loss"]
 
     def bare_epoch(
@@ -89,6 +89,7 @@ class Bench:
         self.module.eval()
 
         @torch.inference_mode()
+        @matmul_precision(self.cell, "prediction")
         def answers(_: object) -> list[Any]:
             found = {}
             for batch in evaluation_plan(

@@ -51,7 +51,7 @@ class CellData(LightningDataModule):
         """The line of predictions.jsonl for a model's output. It holds the truth too."""
         raise NotImplementedError
 
-    def length(self, example: int) -> int:
+    def length(self, example: int) -> float:
         """What decides the padding of a batch."""
         return 0
 

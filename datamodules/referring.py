@@ -71,7 +71,7 @@ class ReferringData(CellData):
         )
         self.word_vectors, self.min_count = word_vectors, min_count
         self.holdout, self.pad_by = holdout, pad_by
-        self.evaluation_batch_size = 32 if pad_by == "words" else 128
+        self.evaluation_batch_size = 12 if pad_by == "words" else 96
         self.relational = _read_ids(Path(relational_ids)) if relational_ids else None
 
     def read(self) -> None:
@@ -114,10 +114,10 @@ class ReferringData(CellData):
         columns: Any = self.expressions, self.scenes, self.targets
         return collate(ids, *([column[index] for index in ids] for column in columns))
 
-    def length(self, example: int) -> int:
+    def length(self, example: int) -> float:
         if self.pad_by == "words":
             return len(self.examples[example].words)
-        return 4 * len(self.regions[example]) + len(self.examples[example].mentions)
+        return len(self.regions[example]) + len(self.examples[example].mentions) / 100
 
     def row(self, example: int, output: Sequence[int]) -> Row:
         """`output` has a region for the subject and, from some models, for each other phrase."""

@@ -12,9 +12,15 @@ def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
     shapes = [array.shape for array in arrays]
     if len(set(shapes)) == 1:
         return torch.from_numpy(np.array(arrays))
-    padded = np.full((len(arrays), *map(max, *shapes)), fill, arrays[0].dtype)
-    for index, array in enumerate(arrays):
-        padded[index][tuple(map(slice, array.shape))] = array
+    sizes = np.array(shapes)
+    longest = sizes.max(0)
+    ragged = 1 + np.flatnonzero(sizes.min(0) < longest)[-1]  # later axes are copied as blocks
+    filled = np.ones(len(arrays), bool)
+    for axis in range(ragged):
+        within = np.arange(longest[axis]) < sizes[:, axis, None]
+        filled = filled[..., None] & within.reshape(len(arrays), *[1] * axis, -1)
+    padded = np.full((len(arrays), *longest), fill, arrays[0].dtype)
+    padded[filled] = np.concatenate(arrays, axis=None).reshape(filled.sum(), *longest[ragged:])
     return torch.from_numpy(padded)
 
 

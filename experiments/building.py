@@ -108,9 +108,7 @@ def _saved(cell: Cell) -> Weights | None:
     saved = read_weights(Path(cell.recipe["checkpoint"]), kind)
     for name, value in saved.data.get("inputs", {}).items():
         if _inputs(cell).get(name) != value:
-            raise InputError(
-                f"The checkpoint was trained with {name}={value}, and {cell.name} is not set so."
-            )
+            raise InputError(f"The checkpoint was trained with {name}={value}.")
     return saved
 
 

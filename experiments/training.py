@@ -2,7 +2,8 @@
 
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -55,7 +56,8 @@ def compute(cell: Cell, data: CellData | None = None, loggers: Sequence[Logger] 
         _fit(cell, trainer, module, data, resumable)
         if history.best_weights:
             module.load_state_dict(history.best_weights)
-    trainer.predict(module, datamodule=data, return_predictions=False)
+    with matmul_precision(cell, "prediction"):
+        trainer.predict(module, datamodule=data, return_predictions=False)
     if trainer.received_sigterm:  # which Lightning only notes while it predicts
         raise SystemExit(TERMINATED)
     if not trainer.is_global_zero:
@@ -82,13 +84,21 @@ def _fit(
 ) -> None:
     if not data.parts["holdout"]:
         trainer.limit_val_batches = 0
-    usual = torch.get_float32_matmul_precision()
-    torch.set_float32_matmul_precision(cell.recipe.get("matmul_precision", usual))
     try:
-        start = resumable.path if resumable.path.exists() else None
-        trainer.fit(module, datamodule=data, ckpt_path=start, weights_only=True)
+        with matmul_precision(cell, "training"):
+            start = resumable.path if resumable.path.exists() else None
+            trainer.fit(module, datamodule=data, ckpt_path=start, weights_only=True)
     except SystemExit as stop:  # Lightning answers SIGTERM with status 0, which reads as success
         raise SystemExit(stop.code or TERMINATED) from None
+
+
+@contextmanager
+def matmul_precision(cell: Cell, stage: str) -> Iterator[None]:
+    """`medium` multiplies in bfloat16 where the hardware can, and changes nothing elsewhere."""
+    usual = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision(cell.recipe.get("matmul_precision", {}).get(stage, usual))
+    try:
+        yield
     finally:
         torch.set_float32_matmul_precision(usual)
 

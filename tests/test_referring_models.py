@@ -126,7 +126,7 @@ def test_mmi_adds_to_the_likelihood_loss_only_where_there_are_rivals():
 
 
 def test_pixels_decide_only_within_the_shortlist():
-    log_probs, evidence = torch.tensor([[0.5, 0.499, 0.001]]).log(), torch.zeros(1, 3, 4)
+    log_probs, evidence = torch.tensor([[0.5, 0.499, 1e-5]]).log(), torch.zeros(1, 3, 4)
     evidence[0, :, 1] = torch.tensor([0.0, 0.05, 0.9])
     assert Rescoring(size=4)(log_probs, evidence).argmax() == 1
 

@@ -10,7 +10,7 @@ from deixis.errors import require_choice
 from deixis.referring.encoders import VisualEncoder, drop_words, word_table
 from deixis.referring.inference import EXCLUDED, best_alignment, subtree_scores
 from deixis.referring.inputs import ReferringBatch, ReferringSpec
-from deixis.referring.scores import box_pairs, global_scores, local_scores
+from deixis.referring.scores import global_scores, local_scores
 from deixis.text.vocabulary import PAD
 
 LatentEdges = Literal["sample", "max", "marginal"]
@@ -86,17 +86,16 @@ class GraphModel(nn.Module):
 
     def pairwise(self, batch: ReferringBatch, relations: Tensor) -> Tensor:
         """(B, P - 1, R, R) global scores."""
-        pairs = box_pairs(batch.boxes[:, :, None], batch.boxes[:, None, :]).flatten(1, 2)
-        scores = global_scores(relations, pairs[:, None], self.pair_projection, self.global_theta)
-        return scores.unflatten(-1, (batch.boxes.shape[1],) * 2)
+        boxes = batch.boxes[:, None]
+        return global_scores(relations, boxes, boxes, self.pair_projection, self.global_theta)
 
     def _sampled_relations(self, batch: ReferringBatch, local: Tensor, relations: Tensor) -> Tensor:
         """(B, R) global scores at the subject, with each other phrase's region drawn from the
         softmax of its local scores (section 3.2). The rest of the graph cancels in the hinge."""
         drawn = (local - torch.empty_like(local).exponential_().log()).argmax(-1)  # Gumbel-max
         children = batch.boxes.gather(1, drawn[..., None].expand(-1, -1, 5))  # (B, P - 1, 5)
-        pairs = box_pairs(batch.boxes[:, None], children[:, :, None])  # (B, P - 1, R, 11)
-        scores = global_scores(relations, pairs, self.pair_projection, self.global_theta)
+        pairs = batch.boxes[:, None], children[:, :, None]
+        scores = global_scores(relations, *pairs, self.pair_projection, self.global_theta)[..., 0]
         return (scores * (batch.parents[:, 1:, None] == 0)).sum(1)
 
     @torch.no_grad()

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 MIN_SQUARED_NORM = 1e-12
 
@@ -21,28 +22,29 @@ def local_scores(phrases: Tensor, regions: Tensor, theta: Tensor) -> Tensor:
     return products * squared_norms.clamp(min=MIN_SQUARED_NORM).rsqrt()
 
 
-def global_scores(relations: Tensor, pairs: Tensor, projection: Tensor, theta: Tensor) -> Tensor:
-    """(B, E, N) score of every relation against N pairs of boxes (Eq. 4 and 8-10).
+def global_scores(
+    relations: Tensor, parents: Tensor, children: Tensor, projection: Tensor, theta: Tensor
+) -> Tensor:
+    """(B, E, R, C) score of every relation against every pair of boxes (Eq. 4 and 8-10).
 
-    With `z = (W s) * w`, the product `theta . z` is linear in `s` and `|z|^2` is the quadratic
-    form `s' W' diag(w^2) W s`, so nothing D wide is computed for a pair.
+    With `z = (W s) * w`, the product `theta . z` is linear in `s = [s_i, s_j, 1]`, and `|z|^2` is
+    the quadratic form `s' W' diag(w^2) W s`. Each splits into a term for either box and one for
+    both, so a pair of boxes costs five products.
 
     Args:
         relations: (B, E, D) mean word vectors.
-        pairs: (B, E or 1, N, 11) from `box_pairs`.
+        parents: (B, 1, R, 5) box features `s_i`.
+        children: (B, E or 1, C, 5) box features `s_j`.
         projection: (D, 11) `W` of Eq. 8, with `b` as its last column.
         theta: (D,) global weights.
     """
-    size = projection.shape[1]
     outer = (projection[:, :, None] * projection[:, None, :]).flatten(1)  # (D, 121)
-    forms = ((relations * relations) @ outer).unflatten(-1, (size, size))  # (B, E, 11, 11)
-    slopes = (relations * theta) @ projection  # (B, E, 11)
-    squared_norms = (pairs @ forms * pairs).sum(-1)
-    products = (pairs @ slopes[..., None]).squeeze(-1)
+    forms = ((relations * relations) @ outer).unflatten(-1, (11, 11))  # (B, E, 11, 11)
+    slopes = (relations @ (projection * theta[:, None]))[..., None]  # (B, E, 11, 1)
+    own = F.pad(parents, (0, 6))  # [s_i, 0, 0]
+    other = F.pad(F.pad(children, (5, 0)), (0, 1), value=1.0)  # [0, s_j, 1]
+    own_forms = own @ forms
+    squared_norms = (own_forms * own).sum(-1, keepdim=True) + 2 * own_forms @ other.mT
+    squared_norms = squared_norms + (other @ forms * other).sum(-1)[:, :, None]
+    products = own @ slopes + (other @ slopes).mT
     return products * squared_norms.clamp(min=MIN_SQUARED_NORM).rsqrt()
-
-
-def box_pairs(parents: Tensor, children: Tensor) -> Tensor:
-    """(..., 11) vectors `s = [s_i, s_j, 1]`, from (..., 5) box features that broadcast."""
-    parents, children = torch.broadcast_tensors(parents, children)
-    return torch.cat([parents, children, parents.new_ones(*parents.shape[:-1], 1)], -1)

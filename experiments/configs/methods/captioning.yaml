@@ -54,7 +54,7 @@ decoder:
     fused: true
   batch_size: ${real_or_demo:80,32}
   epochs: ${real_or_demo:8,20}
-  matmul_precision: medium
+  matmul_precision: {training: medium}
 
 consensus:
   data: {inputs: keywords+gist, training_keywords: boxes}

@@ -69,7 +69,13 @@ mao:
   optimizer: {_target_: torch.optim.Adam, lr: 0.004, fused: true}
   batch_size: 32
   epochs: 6
-  matmul_precision: medium
+  matmul_precision: {training: medium, prediction: medium}
+
+mao_on_vgg: # in place of the same settings of `mao` and `vgg`
+  data: {min_count: 2}
+  module:
+    lr_factors: {fc8: 0.003}
+  epochs: ${real_or_demo:14,6}
 
 attentive:
   module:
@@ -91,7 +97,7 @@ attentive:
   batch_size: 64
   epochs: 12
   keep_best: false
-  matmul_precision: medium
+  matmul_precision: {training: medium}
 
 probe:
   module: {_target_: lightning_modules.probe.ProbeModule}
@@ -125,7 +131,7 @@ recipes:
     use: [references, expressions, mao]
   mao_vgg:
     label: Mao et al., VGG
-    use: [references, expressions, mao, vgg]
+    use: [references, expressions, mao, vgg, mao_on_vgg]
   largest_box:
     label: The largest box
     use: [references, expressions]
