@@ -146,7 +146,7 @@ def graph_evaluation(data_dir: Path) -> Race:
 
 def lightning(data_dir: Path) -> Race:
     """An epoch of the graph model through Lightning, against the same in a bare loop."""
-    bench = Bench(data_dir, GRAPH, 8000)
+    bench = Bench(data_dir, GRAPH, 6000)
     peer = bench.bare_epoch(
         lambda: map(bench.data.collate, bench.plan()), lambda m, b: m.loss(b), True
     )
@@ -191,7 +191,7 @@ def captioner_training(data_dir: Path) -> Race:
 
 def beam_search(data_dir: Path) -> Race:
     """Decoding 256 descriptions, against one sentence at a time."""
-    bench = Bench(data_dir, REGION, 8000)
+    bench = Bench(data_dir, REGION, 4000)
     bench.lightning_epoch()
     ids, ours = bench.evaluate(256)
     batches = [bench.data.collate([index]) for index in ids]

@@ -43,15 +43,16 @@ class History(Callback):
             _log(trainer, point)
 
     def on_train_epoch_start(self, trainer: Trainer, module: LightningModule) -> None:
-        self.losses: list[Tensor] = []
-        self.seen = 0
+        self.loss: Tensor | float = 0.0
+        self.seen = self.steps = 0
         self.score: float | None = None
         self.started = self.stopped = time.perf_counter()
 
     def on_train_batch_end(
         self, trainer: Trainer, module: LightningModule, outputs: Any, batch: Any, *_: Any
     ) -> None:
-        self.losses.append(outputs["loss"])  # read at the epoch's end, so a GPU need not wait
+        self.loss += outputs["loss"].float()  # read at the epoch's end, so a GPU need not wait
+        self.steps += 1
         self.seen += len(batch.ids)
         self.stopped = time.perf_counter()
 
@@ -59,7 +60,7 @@ class History(Callback):
         self.score = self.holdout_score()
 
     def on_train_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
-        own = fmean(map(float, self.losses)), self.seen, self.stopped - self.started
+        own = float(self.loss) / self.steps, self.seen, self.stopped - self.started
         losses, seen, seconds = zip(*from_all_ranks(own), strict=True)
         if not math.isfinite(sum(losses)):
             raise InputError("Training diverged: the loss is not finite. Lower the learning rate.")

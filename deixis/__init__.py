@@ -13,8 +13,9 @@ __all__ = ["Describer", "InputError", "Locator"]
 
 _MODULES = {"Describer": "photo.describer", "Locator": "photo.locator", "InputError": "errors"}
 
-# oneDNN keeps compiled code for each shape of tensor that it meets: gigabytes, at its own limit.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+# oneDNN keeps compiled code for each shape of tensor that it meets: gigabytes, at the usual limits.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "96")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 def __getattr__(name: str) -> Any:

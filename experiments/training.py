@@ -94,7 +94,7 @@ def _fit(
 
 @contextmanager
 def matmul_precision(cell: Cell, stage: str) -> Iterator[None]:
-    """`medium` multiplies in bfloat16 where the hardware can, and changes nothing elsewhere."""
+    """`medium` lets torch pick faster kernels, in bfloat16 on hardware with matrix units."""
     usual = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision(cell.recipe.get("matmul_precision", {}).get(stage, usual))
     try:

@@ -54,7 +54,7 @@ decoder:
     fused: true
   batch_size: ${real_or_demo:80,32}
   epochs: ${real_or_demo:8,20}
-  matmul_precision: {training: medium}
+  matmul_precision: {training: medium, prediction: medium}
 
 consensus:
   data: {inputs: keywords+gist, training_keywords: boxes}
@@ -66,6 +66,7 @@ consensus:
     temperature: 0.7
     neighbours: 0
   keep_best: false
+  matmul_precision: {prediction: highest} # as `deixis describe` runs it
 
 recipes:
   region:
