@@ -12,7 +12,7 @@ def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
     shapes = [array.shape for array in arrays]
     if len(set(shapes)) == 1:
         return torch.from_numpy(np.array(arrays))
-    sizes = np.array(shapes)
+    sizes: np.ndarray = np.array(shapes)
     longest = sizes.max(0)
     ragged = 1 + np.flatnonzero(sizes.min(0) < longest)[-1]  # later axes are copied as blocks
     filled = np.ones(len(arrays), bool)

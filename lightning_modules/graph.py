@@ -8,6 +8,7 @@ from deixis.text.vocabulary import SPECIAL_WORDS
 from lightning_modules.referring import ReferringModule
 
 TOP_WORDS = 20
+COMMON_WORDS = 1000  # a rarer word has had too few updates for its score to mean much
 
 
 class GraphModule(ReferringModule):
@@ -15,8 +16,8 @@ class GraphModule(ReferringModule):
         """Table 4: the words of highest local score for each category."""
         if not spec.one_hot:
             return {}
-        words = spec.vocabulary.words[len(SPECIAL_WORDS) :]
-        scores = self.model.word_scores()[:, len(SPECIAL_WORDS) :]
+        common = slice(len(SPECIAL_WORDS), COMMON_WORDS)
+        words, scores = spec.vocabulary.words[common], self.model.word_scores()[:, common]
         best = scores.topk(min(TOP_WORDS, len(words))).indices.tolist()
         listing = [
             {"Category": category, "Words": ", ".join(words[index] for index in indices)}

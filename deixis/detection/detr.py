@@ -17,9 +17,7 @@ DETR = "facebook/detr-resnet-50"
 
 
 class Detr:
-    def __init__(
-        self, name: str = DETR, side: int = 480, device: torch.device | str = "cpu"
-    ) -> None:
+    def __init__(self, name: str, side: int, device: torch.device) -> None:
         """`side` is the length to which a photo's shorter side is scaled."""
         self.side, self.device = side, device
         self.dtype = frozen_dtype(self.device)

@@ -16,6 +16,7 @@ from deixis.text.vocabulary import PAD
 LatentEdges = Literal["sample", "max", "marginal"]
 
 INITIAL_DEVIATION = 0.3
+CENTRAL_BOX = (0.25, 0.25, 0.75, 0.75, 0.25)
 
 
 class GraphModel(nn.Module):
@@ -100,6 +101,12 @@ class GraphModel(nn.Module):
 
     @torch.no_grad()
     def word_scores(self) -> Tensor:
-        """(categories, V) local score of each word against a one-hot category alone (Table 4)."""
-        regions = self.region_projection.weight.T[: self.visual.size] + self.region_projection.bias
-        return local_scores(self.words[None], regions[None], self.local_theta)[0].T
+        """(categories, V) local score of each word with a one-hot category in a central box.
+
+        Only differences between regions are ever trained, so each word's mean is taken off.
+        """
+        categories = torch.eye(self.visual.size, device=self.words.device)
+        boxes = categories.new_tensor(CENTRAL_BOX).expand(len(categories), -1)
+        regions = self.region_projection(torch.cat([categories, boxes], -1))
+        scores = local_scores(self.words[None], regions[None], self.local_theta)[0].T
+        return scores - scores.mean(0)
