@@ -4,7 +4,6 @@ import pytest
 import torch
 
 from datamodules.demo.scenes import DrawnScene, save
-from deixis.boxes import hits
 from deixis.captioning.stages import Stages
 from deixis.captioning.zero_shot import PROMPTS
 from deixis.detection.detections import Detection
@@ -147,14 +146,15 @@ def test_the_rcnn_learns_and_supplies_candidates(runner):
     model = f"detectors.rcnn.model={output.checkpoint('rcnn')}"
     found = runner(
         "+exp=table3",
-        "cells=largest_box",
+        "cells=graph_onehot",
+        "graph.epochs=2",
         "seeds=0",
         "scheme=umd",
         "candidates=detected",
         "detector=rcnn",
         model,
     )
-    assert sum(hits(row["box"], row["target"]) for row in found.predictions("largest_box")) > 14
+    assert found.metric("graph_onehot") > 0.5
 
 
 def test_pretrained_detectors_on_real_photos(runner, real_dir):

@@ -31,10 +31,17 @@ def assert_resumed_exactly(fresh_runner, runner):
     assert len((resumed.folder / cell["log"]).read_text().splitlines()) == 1 + 8
 
 
+def heed_interrupts():
+    """A shell makes its background jobs, and so their children, ignore SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_stopped_run_ends_as_an_undisturbed_one(stop, fresh_runner, runner):
     command = [sys.executable, "-m", "experiments.run", *CELL, *fresh_runner.places()]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment()) as process:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=environment(), preexec_fn=heed_interrupts
+    ) as process:
         assert any("epoch 3" in line for line in process.stderr)
         process.send_signal(stop)
         assert "Traceback" not in process.stderr.read()

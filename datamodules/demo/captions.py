@@ -36,7 +36,7 @@ def write(root: Path) -> None:
 def _sentences(scene: DrawnScene) -> list[str]:
     things = [f"a {t.colour} {t.category}" for t in sorted(scene.things, key=lambda t: t.category)]
     return [
-        f"{' and '.join(things)} in the {scene.background}",
+        f"a {scene.background} with {' and '.join(things)}",
         f"There is {' near '.join(things)} in the {scene.background}.",
     ]
 

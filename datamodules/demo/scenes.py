@@ -16,9 +16,9 @@ COLOURS = {
     "yellow": (225, 180, 0),
 }
 BACKGROUNDS = {
-    "sky": (200, 228, 255),
-    "pasture": (205, 245, 195),
-    "desert": (250, 225, 185),
+    "sky": (160, 210, 255),
+    "pasture": (175, 245, 160),
+    "desert": (255, 205, 165),
     "snowfield": (252, 252, 252),
 }
 OUTLINES = {  # on a 10 x 10 grid

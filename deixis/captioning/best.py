@@ -68,7 +68,9 @@ class ConsensusCaptioner(Seq2Seq):
         if neighbours:
             words = pad([np.array(ids, np.int32) for ids in corpus]) if corpus else torch.empty(0)
             self.register_buffer("corpus_words", words)
-            self.register_buffer("corpus_keywords", corpus_keywords(spec) if corpus else words)
+            self.register_buffer(
+                "corpus_keywords", corpus_keywords(spec) if corpus else words.clone()
+            )
 
     @cached_property
     def neighbours(self) -> Neighbours:

@@ -88,12 +88,19 @@ class TorchvisionBackbone(Backbone):
 
 
 class ThumbnailBackbone(Backbone):
-    """No network: how bright each colour is in a 12 x 12 thumbnail. Enough for demo scenes."""
+    """No network: a 12 x 12 thumbnail, and which colours it holds. Enough for demo scenes."""
 
     side, mean, deviation = 12, (0.85, 0.85, 0.85), (0.5, 0.5, 0.5)
 
     def trunk(self, pixels: Tensor) -> Tensor:
         return F.pixel_unshuffle(pixels, 3)
+
+    def neck(self, maps: Tensor) -> Tensor:
+        pixels = F.pixel_shuffle(maps, 3).flatten(2).mT  # (N, 144, 3)
+        levels = torch.linspace(-1.5, 0.3, 6)
+        distances = torch.cdist(pixels, torch.cartesian_prod(levels, levels, levels))
+        colours = (-distances.square() / 0.05).exp().amax(1)
+        return torch.cat([maps.flatten(1), 8 * colours], 1)
 
 
 def load_backbone(name: str, device: torch.device | str = "cpu") -> Backbone:

@@ -44,15 +44,15 @@ captions:
 decoder:
   model:
     dim: ${real_or_demo:256,48}
-    dropout: ${real_or_demo:0.25,0.1}
+    dropout: ${real_or_demo:0.25,0.2}
     beam: 3
     length_power: 0.7
   optimizer:
     _target_: torch.optim.AdamW
-    lr: ${real_or_demo:0.003,0.01}
+    lr: ${real_or_demo:0.003,0.006}
     weight_decay: 0.05
     fused: true
-  batch_size: ${real_or_demo:80,32}
+  batch_size: ${real_or_demo:80,16}
   epochs: ${real_or_demo:8,20}
   matmul_precision: {training: medium, prediction: medium}
 
