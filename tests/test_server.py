@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -86,8 +85,6 @@ def test_the_page_in_a_browser(url):
         expect(page.locator("#answer")).to_contain_text("cup", timeout=120_000)
         page.click("#describe")
         expect(page.locator("#answer")).to_contain_text("Scene:", timeout=120_000)
-        if picture := os.environ.get("PAGE_SCREENSHOT"):
-            page.screenshot(path=picture)
 
 
 class Waiting:
