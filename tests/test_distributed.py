@@ -84,7 +84,7 @@ def test_two_nodes_score_a_captioner_over_the_whole_corpus(runner):
 
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(node, (0, 1)))
-    assert not list(runner.folder.iterdir())  # only rank 0 writes
+    assert not runner.folder.exists()  # only rank 0 writes
     together = Output(runner.scratch / places[0][1].split("=")[1])
     assert together.cells["best"]["training"]["world_size"] == 2
     assert together.predictions("best") == alone.predictions("best")
