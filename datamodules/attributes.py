@@ -50,9 +50,8 @@ class AttributeData(CellData):
         self.vectors = [np.zeros(0)] * len(self.regions)
         if self.backbone:
             crops = [Crop(region.photo, region.box) for region in self.regions]
-            self.vectors = extract(
-                self.storage.cache_dir, CnnFeatures(self.backbone, device), crops
-            )
+            extractor = CnnFeatures(self.backbone, device)
+            self.vectors = extract(self.storage.cache_dir, extractor, crops)
             self.notes.append(f"CNN features: {self.backbone}.")
         corpus = [Pair([], self._words(index)) for index in self.parts["train"]]
         self.spec = CaptionSpec(

@@ -10,6 +10,7 @@ import torch
 from lightning import LightningDataModule
 
 from datamodules.batches import Batches, evaluation_plan, training_plan
+from datamodules.cache.keys import lot
 from datamodules.storage import Storage
 from deixis.errors import InputError
 from deixis.files import Row
@@ -138,3 +139,17 @@ class CellData(LightningDataModule):
     def lengths(self) -> np.ndarray:
         count = 1 + max(max(ids, default=0) for ids in self.parts.values())
         return np.array([self.length(example) for example in range(count)])
+
+
+def consecutive_parts(tested: int, held: int, total: int) -> dict[str, list[int]]:
+    """For examples that lie in the order test, holdout, train."""
+    ids, start = list(range(total)), tested + held
+    return {"test": ids[:tested], "holdout": ids[tested:start], "train": ids[start:]}
+
+
+def parts_by_lot(tested: int, image_ids: Sequence[int], holdout: float) -> dict[str, list[int]]:
+    """For test examples and then training ones, of whose images a share is held out."""
+    parts: dict[str, list[int]] = {"test": list(range(tested)), "train": [], "holdout": []}
+    for index in range(tested, len(image_ids)):
+        parts["holdout" if lot(image_ids[index]) < holdout else "train"].append(index)
+    return parts

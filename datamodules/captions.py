@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from datamodules.base import CellData
+from datamodules.base import CellData, consecutive_parts
 from datamodules.cache.features import Crop, extract
 from datamodules.detectors import CachedDetector
 from datamodules.embeddings import CachedEncoder
@@ -26,6 +26,7 @@ from deixis.text.tokens import as_sentence, caption_words
 from deixis.text.vocabulary import Vocabulary
 
 INPUTS = ("nothing", "keywords", "keywords+gist", "vector", "grid")
+TRAINING_KEYWORDS = ("nouns_and_adjectives", "stages", "boxes")
 
 
 class Example(NamedTuple):
@@ -60,9 +61,7 @@ class CaptionData(CellData):
         super().__init__(storage, skip_missing_images)
         require_choice("inputs", inputs, INPUTS)
         require_choice("keywords", keywords, ("pixels", "region_labels"))
-        require_choice(
-            "training_keywords", training_keywords, ("nouns_and_adjectives", "stages", "boxes")
-        )
+        require_choice("training_keywords", training_keywords, TRAINING_KEYWORDS)
         self.detector, self.encoder, self.backbone = CachedDetector(**detector), encoder, backbone
         self.from_labels, self.training_keywords = keywords == "region_labels", training_keywords
         self.reads_features, self.min_count = inputs in ("vector", "grid"), min_count
@@ -90,12 +89,7 @@ class CaptionData(CellData):
         for index, image in enumerate(train, scored):
             captions = (without_ethnicity(caption_words(text))[:MAX_WORDS] for text in image.texts)
             self.examples += [Example(index, words) for words in captions if words]
-        bounds = {
-            "test": (0, len(test)),
-            "holdout": (len(test), scored),
-            "train": (scored, len(self.examples)),
-        }
-        self.parts = {name: list(range(*bound)) for name, bound in bounds.items()}
+        self.parts = consecutive_parts(len(test), len(holdout), len(self.examples))
         if not self.saved and not self.parts["train"]:
             raise InputError(f"No training caption of {self.label} has the photo that it needs.")
 
@@ -144,27 +138,26 @@ class CaptionData(CellData):
 
     def row(self, example: int, output: Any) -> Row:
         image = self.images[example]
-        row = {
+        row: Row = {
             "image_id": image.image_id,
             "caption": as_sentence(without_ethnicity(output)),
             "keywords": self.keywords[example],
             "references": image.texts,
             "photo": self.storage.relative(image.photo),
         }
-        return row | (
-            {"objects": sorted({o.label for o in image.objects})} if image.objects else {}
-        )
+        if image.objects:
+            row["objects"] = sorted({one.label for one in image.objects})
+        return row
 
     def learned(self) -> dict[str, Any]:
+        stages = {"detector": vars(self.detector), "encoder": self.encoder}
         return {
             "source": self.source_name,
             "image_ids": sorted(one.image_id for one in self.images[len(self.parts["test"]) :]),
             "words": self.spec.vocabulary.words,
             "keywords": self.spec.keywords.words,
             "feature_size": self.spec.feature_size,
-            "stages": {"detector": vars(self.detector), "encoder": self.encoder}
-            if self.observes
-            else None,
+            "stages": stages if self.observes else None,
         }
 
     def _with_photos(self, images: list[Described], part: str, needed: bool) -> list[Described]:
@@ -201,10 +194,8 @@ class CaptionData(CellData):
 
     def _embed(self, encoder: CachedEncoder) -> torch.Tensor | None:
         """A test image's vector is of its photo, and any other's of its first caption."""
-        count, vectors = (
-            len(self.parts["test"]),
-            torch.stack([o.embedding for o in self.observations]),
-        )
+        count = len(self.parts["test"])
+        vectors = torch.stack([seen.embedding for seen in self.observations])
         if texts := [image.texts[0].lower() for image in self.images[count:]]:
             vectors = torch.cat([vectors, encoder.sentences(texts)])
         self.features = list(vectors[:, None].numpy())

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from datamodules.base import CellData
+from datamodules.base import CellData, consecutive_parts
 from datamodules.cache.features import Crop, extract
 from datamodules.cache.keys import lot
 from datamodules.extractors import CnnFeatures, Regions
@@ -67,10 +67,8 @@ class CocoBoxData(CellData):
         if self.train:
             require_opencv()
         if self.saved:
-            self.categories, test = (
-                self.saved["categories"],
-                self.unseen(test, lambda s: s[0].image_id),
-            )
+            self.categories = self.saved["categories"]
+            test = self.unseen(test, lambda pair: pair[0].image_id)
         elif self.train:
             train, self.categories = self._scenes("training", **self.train)
             if {photo for _, photo in train} & {photo for _, photo in test}:
@@ -79,22 +77,16 @@ class CocoBoxData(CellData):
                 f"The R-CNN trains on {len(train):,} photos, with {self.proposals} proposals each "
                 f"and {self.backbone}."
             )
-        self.scenes, held = test + train, len(test) + round(HOLDOUT_SHARE * len(train))
-        bounds = {
-            "test": (0, len(test)),
-            "holdout": (len(test), held),
-            "train": (held, len(self.scenes)),
-        }
-        self.parts = {name: list(range(*bound)) for name, bound in bounds.items()}
+        self.scenes, held = test + train, round(HOLDOUT_SHARE * len(train))
+        self.parts = consecutive_parts(len(test), held, len(self.scenes))
 
     def encode(self, device: torch.device) -> None:
         self.spec = DetectionSpec(self.categories)
         if not self.train:
             return
         cache_dir = self.storage.cache_dir
-        self.boxes = extract(
-            cache_dir, Proposals(self.proposals), [Crop(p) for _, p in self.scenes]
-        )
+        wholes = [Crop(photo) for _, photo in self.scenes]
+        self.boxes = extract(cache_dir, Proposals(self.proposals), wholes)
         for index in self.parts["train"]:  # the true boxes are the surest positives
             self.boxes[index] = np.concatenate([self.boxes[index], self._truth(index)[:, :4]])
         crops = [

@@ -74,9 +74,8 @@ class GroundingData(ReferringData):
             return
         encoder = CachedEncoder(self.encoder, self.storage.cache_dir, device)
         crops = [self.crops(index) for index in self.pictured]
-        regions = encoder.regions([crop for some in crops for crop in some]).split(
-            list(map(len, crops))
-        )
+        vectors = encoder.regions([crop for some in crops for crop in some])
+        regions = vectors.split(list(map(len, crops)))
         texts = [
             sentences(self.examples[i].words, self.examples[i].mentions) for i in self.pictured
         ]

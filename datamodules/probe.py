@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from datamodules.base import CellData
+from datamodules.base import CellData, parts_by_lot
 from datamodules.cache.features import Crop, extract
-from datamodules.cache.keys import lot
 from datamodules.extractors import CnnFeatures
 from datamodules.readers.reference_sources import open_references
 from datamodules.referring_examples import Example, load_examples
@@ -40,10 +39,8 @@ class ProbeData(CellData):
     def read(self) -> None:
         test = self.unseen(self._objects(self.split, "test"), lambda one: one.scene.image_id)
         self.objects = test + self._objects("train", "training")
-        self.parts = {"test": list(range(len(test))), "train": [], "holdout": []}
-        for index in range(len(test), len(self.objects)):
-            held = lot(self.objects[index].scene.image_id) < self.holdout
-            self.parts["holdout" if held else "train"].append(index)
+        image_ids = [one.scene.image_id for one in self.objects]
+        self.parts = parts_by_lot(len(test), image_ids, self.holdout)
         self.parts["fitted"] = self.parts["train"]
         self.notes.append(f"CNN features: {self.backbone}.")
 

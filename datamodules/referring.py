@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from datamodules.base import CellData
+from datamodules.base import CellData, parts_by_lot
 from datamodules.cache.features import Crop, extract
 from datamodules.cache.keys import lot
 from datamodules.detectors import CachedDetector
@@ -66,13 +66,12 @@ class ReferringData(CellData):
         self.source = open_references(storage, dataset, scheme, split)
         self.split, self.label = split, f"{self.source.name} {split}"
         self.features, self.backbone, self.candidates = features, backbone or "", candidates
-        self.detector = (
-            CachedDetector(**detector) if detector and candidates == "detected" else None
-        )
+        detects = candidates == "detected"
+        self.detector = CachedDetector(**detector) if detector and detects else None
         self.word_vectors, self.min_count = word_vectors, min_count
         self.holdout, self.pad_by = holdout, pad_by
         self.evaluation_batch_size = 12 if pad_by == "words" else 96
-        self.relational = _read_ids(Path(relational_ids)) if relational_ids else None
+        self.relational = _read_ids(Path(relational_ids).expanduser()) if relational_ids else None
 
     def read(self) -> None:
         test, self.categories = load_examples(self.storage, self.source, self.split)
@@ -81,10 +80,8 @@ class ReferringData(CellData):
         if self.candidates == "multibox":
             self._check_proposals(test)
         self.examples = test + [one for one in train if one.target in one.scene.objects]
-        self.parts = {"test": list(range(len(test))), "train": [], "holdout": []}
-        for index, example in list(enumerate(self.examples))[len(test) :]:
-            held = lot(example.scene.image_id) < self.holdout
-            self.parts["holdout" if held else "train"].append(index)
+        image_ids = [example.scene.image_id for example in self.examples]
+        self.parts = parts_by_lot(len(test), image_ids, self.holdout)
         relational = (i for i in self.parts["train"] if self._is_relational(self.examples[i]))
         self.parts["set_a"] = sorted(relational, key=lot)[:SET_A_SIZE]
         kind = self.candidates
@@ -134,7 +131,7 @@ class ReferringData(CellData):
             "relational": self._is_relational(one),
             "mentions": [{"phrase": " ".join(m.phrase), "box": regions[r].box} for m, r in aligned],
             "photo": self.storage.relative(one.photo),
-            "size": (one.scene.width, one.scene.height),
+            "size": one.scene.size,
         }
 
     def learned(self) -> dict[str, Any]:
@@ -234,4 +231,7 @@ class ReferringData(CellData):
 
 def _read_ids(path: Path) -> set[int]:
     with reading(path, "a list of sentence ids"):
-        return {int(word) for line in read_lines(path) for word in line.replace(",", " ").split()}
+        ids = {int(word) for line in read_lines(path) for word in line.replace(",", " ").split()}
+    if not ids:
+        raise InputError(f"{path} holds no sentence id.")
+    return ids

@@ -48,11 +48,8 @@ def load_examples(
     for row in scene_rows.to_list():
         objects = dict(enumerate(map(_region, row["objects"])))
         scene = Scene(row["image_id"], row["file_name"], row["width"], row["height"], objects)
-        scenes[scene.image_id] = (
-            scene,
-            folder / scene.file_name,
-            list(map(_region, row["proposals"])),
-        )
+        proposals = list(map(_region, row["proposals"]))
+        scenes[scene.image_id] = scene, folder / scene.file_name, proposals
     examples = []
     for row in rows.to_list():
         scene, photo, proposals = scenes[row["image_id"]]

@@ -1,6 +1,7 @@
 """Single boxes, as `(x1, y1, x2, y2)` from the top left."""
 
 from collections.abc import Sequence
+from math import isfinite
 
 Box = tuple[float, float, float, float]
 
@@ -10,6 +11,8 @@ WHOLE_PHOTO: Box = (0.0, 0.0, 1.0, 1.0)
 def from_xywh(xywh: Sequence[float], width: float, height: float) -> Box:
     """Corners of a COCO box, clipped to the frame."""
     x, y, box_width, box_height = map(float, xywh)
+    if not isfinite(x + y + box_width + box_height):
+        raise ValueError(f"the box {xywh} is not four finite numbers")
     x1, x2 = (round(min(max(value, 0.0), width), 4) for value in (x, x + box_width))
     y1, y2 = (round(min(max(value, 0.0), height), 4) for value in (y, y + box_height))
     return x1, y1, x2, y2

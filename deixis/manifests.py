@@ -15,6 +15,7 @@ from deixis.files import Row, reading
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".jsonl")
 DELIMITERS = ",;\t"
 CORNERS = ("x1", "y1", "x2", "y2")
+_HEADER = re.compile(r'^(.*[,;\t])?[ "]*image[ "]*([,;\t]|$)', re.IGNORECASE | re.MULTILINE)
 
 
 def manifest_rows(path: Path) -> Iterator[tuple[int, Row | InputError]]:
@@ -85,7 +86,8 @@ def _json_rows(text: str) -> Iterator[tuple[int, Row | InputError]]:
 
 
 def _csv_rows(path: Path, text: str) -> Iterator[tuple[int, Row | InputError]]:
-    text = re.sub(r"\Asep=.(?=\n)", "", text)  # Excel's hint: the header says the same
+    if header := _HEADER.search(text):  # blank out a title, or Excel's "sep=;", above it
+        text = "\n" * text.count("\n", 0, header.start()) + text[header.start() :]
     delimiter = max(DELIMITERS, key=text.lstrip().partition("\n")[0].count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:

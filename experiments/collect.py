@@ -49,12 +49,12 @@ def _fetch(path: str) -> tuple[Sweep, list[tuple[dict[str, Any], dict[str, Any]]
 
     try:
         remote = wandb.Api().sweep(path)
-        finished = [
-            run for run in remote.runs if run.state == "finished" and "result" in run.summary
+        runs = [
+            (run.config, json.loads(run.summary["result"]))
+            for run in remote.runs
+            if run.state == "finished" and "result" in run.summary
         ]
-        return Sweep.of(remote.config), [
-            (r.config, json.loads(r.summary["result"])) for r in finished
-        ]
+        return Sweep.of(remote.config), runs
     except (wandb.Error, ValueError, KeyError) as error:
         raise InputError(f"Cannot read the sweep {path}: {error}") from error
 

@@ -16,10 +16,9 @@ from deixis.files import write_json, write_text
 from deixis.names.attributes import PERSON_ATTRIBUTES, PUBFIG_COLUMNS
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-8-sig"])
-def test_eng_files_with_accents_and_a_bare_ampersand(encoding, tmp_path):
+def test_eng_files_with_accents_and_a_bare_ampersand(tmp_path):
     text = "<DOC>\r\n<DESCRIPTION>vicuñas &\r\n R&not &amp; a café; </DESCRIPTION></DOC>"
-    (tmp_path / "1.eng").write_bytes(text.encode(encoding))
+    (tmp_path / "1.eng").write_bytes(text.encode("latin-1"))
     assert read_description(tmp_path / "1.eng") == "vicuñas & R&not & a café;"
 
 

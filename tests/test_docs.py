@@ -1,17 +1,28 @@
-"""The commands and code that the docs show."""
+"""The commands and code that the docs show, run to their end."""
 
+import csv
 import re
 import shlex
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 
+from datamodules.readers.references import ReferenceFiles
 from deixis import cli
-from experiments import run, sweep
-from experiments.building import read_data
-from tests.support.running import ROOT
+from tests.support.running import ROOT, SMALL
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN_ELSEWHERE = (
+    "make ",  # by CI
+    "deixis serve",  # test_server
+    "python -m experiments.download refcocog",  # test_download
+    "torchrun ",  # test_distributed
+    *("export ", "wandb ", "python -m experiments.collect"),  # test_sweeps
+    *("sbatch ", "python -m benchmarks."),  # these need a cluster, or the real data
+)
+DEMO_SIZES = ["corpora.iapr.data.test_size=60", "corpora.iapr.data.holdout_size=30"]
 
 
 def blocks(language):
@@ -19,60 +30,58 @@ def blocks(language):
     return [block for page in PAGES for block in pattern.findall(page.read_text())]
 
 
-def commands(start):
-    """Without those that need the reader's own files."""
-    lines = [line.partition(start) for block in blocks("sh") for line in block.splitlines()]
+def scripts():
+    """Each block's commands."""
     found = [
-        shlex.split(rest, comments=True)
-        for before, there, rest in lines
-        if there and "#" not in before
+        [line for line in block.splitlines() if line and not line.startswith(RUN_ELSEWHERE)]
+        for block in blocks("sh")
     ]
-    return [words for words in found if not re.search(r"mine\.|OUT/|/own|serve", " ".join(words))]
-
-
-class CheckedError(Exception):
-    pass
-
-
-@pytest.mark.parametrize(
-    ("main", "words"),
-    [
-        (module.main, words)
-        for module in (run, sweep)
-        for words in commands(f"-m {module.__name__} ")
-        if "--cfg" not in words and words
-    ],
-    ids=lambda value: " ".join(value) if isinstance(value, list) else "",
-)
-def test_experiment_commands_reach_their_training(main, words, demo_dir, runner, monkeypatch):
-    """Other tests train these cells. Here each command must plan them and find their data."""
-
-    def check(cells, _):
-        for cell in {cell.name: cell for cell in cells}.values():
-            assert read_data(cell).parts["test"]
-        raise CheckedError
-
-    monkeypatch.setattr(run, "run_cells", check)
-    monkeypatch.chdir(ROOT)
-    words = [word.replace("=DIR", f"={demo_dir}") for word in words if "output_dir" not in word]
-    with pytest.raises(CheckedError):
-        runner(
-            *words, "corpora.iapr.data.test_size=60", "corpora.iapr.data.holdout_size=30", main=main
-        )
+    return [lines for lines in found if lines]
 
 
 @pytest.fixture
 def scratch(tmp_path, monkeypatch):
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for name in ("examples", "sweeps"):
+        (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("words", commands("deixis "), ids=" ".join)
-def test_photo_commands_answer(words, scratch, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["deixis", *words])
-    with pytest.raises(SystemExit) as stop:
-        cli.main()
-    assert stop.value.code == 0 and capsys.readouterr().out
+def own_data(demo_dir):
+    """A folder with both manifests, over a few demo photos."""
+    files, folder = ReferenceFiles(demo_dir, "refcocog", "umd"), Path("own")
+    folder.mkdir()
+    rows = [
+        (files.photos / one.scene.file_name, one.target.box, one.target.category, one.text, split)
+        for split, count in (("train", 12), ("val", 2))
+        for one in files.read(split)[0][:count]
+    ]
+    for name in ("expression", "caption"):
+        with (folder / f"{name}s.csv").open("w", newline="") as file:
+            csv.writer(file).writerows([("image", "box", "label", name, "split"), *rows])
+    return folder
+
+
+@pytest.mark.parametrize("lines", scripts(), ids=lambda lines: lines[0])
+def test_commands(lines, scratch, demo_dir, runner, monkeypatch, capsys):
+    """DIR is the demo scenes, with stand-in networks. Your own data meets the real ones."""
+    is_own = any("/own" in line for line in lines)
+    data_dir = own_data(demo_dir) if is_own else demo_dir
+    monkeypatch.setenv("DEIXIS_CACHE_DIR", str(runner.cache_dir))
+    if "checkpoint=OUT" in lines[0]:
+        Path("OUT").symlink_to(runner("+exp=table3", "cells=graph_onehot", "seeds=0").folder)
+    for line in lines:
+        words = shlex.split(line.replace("=DIR", f"={data_dir}"), comments=True)
+        if words[0] == "deixis":
+            monkeypatch.setattr(sys, "argv", words)
+            with pytest.raises(SystemExit, match=r"^0$"):
+                cli.main()
+        else:
+            assert words[:2] == ["python", "-m"], line
+            quick = ["trainer.max_epochs=1"] if is_own else SMALL + DEMO_SIZES
+            if "trainer.devices=3" in words:
+                quick = [*quick, "cells=graph_onehot"]
+            import_module(words[2]).main(words[3:] + (quick if "export" not in line else []))
+        assert capsys.readouterr().out or "export" in line, line
 
 
 def test_python_examples_run(scratch, capsys):

@@ -14,6 +14,8 @@ SAVED = {
     "clean.csv": 'image,expression,box\na/b.jpg,"the café, left","1,2,30.5,40"\n',
     "excel.csv": "\ufeffsep=;\r\nBox;Image ;EXPRESSION;\r\n;;;\r\n"
     "1,2,30.5,40;a\\b.jpg;the café, left;\r\n\r\n",
+    "titled.csv": "My image list, 2026;;\n;;\nimage;expression;box\n"
+    "a/b.jpg;the café, left;1,2,30.5,40\n",
     "columns.csv": "image;x1;y1;x2;y2;expression\na/b.jpg;1;2;30,5;40;the café, left",
     "tabs.tsv": "\nimage\texpression\tbox\na/b.jpg\tthe café, left\t[1, 2, 30.5, 40]\n",
     "lines.jsonl": '\ufeff{"Image": "a/b.jpg", "expression": "the café, left", '
@@ -54,6 +56,7 @@ def test_any_text_survives_a_spreadsheet(tmp_path_factory, texts, delimiter):
         (b"photo,caption\na.jpg,x\n", "has no 'image'"),
         (b"image,Image\na,b\n", "two columns"),
         (b"image,caption\na.jpg,caf\xe9\n", "CSV UTF-8"),
+        (b"Photos\n\nimage,caption\na.jpg,a dog, running\n", "line 4: There are more cells"),
         (b"", "no rows"),
     ],
 )

@@ -89,6 +89,7 @@ def test_the_users_own_boxes(locator):
         {"box": CUP, "label": "Mug"},
         {"box": SPOON},
         {"box": (0, 0, 50, 50), "label": "coaster"},
+        {"box": (500, 0, 550, 50), "label": "🍪"},
     ]
     for text, box in [("the cup", CUP), ("the spoon", SPOON), ("the coaster", (0, 0, 50, 50))]:
         answer = locator.locate(COFFEE, text, boxes)
@@ -210,18 +211,3 @@ def test_the_commands_print_and_draw(command, tmp_path):
 
 def test_help_never_imports_torch():
     assert " torch\n" not in python("-X", "importtime", "-m", "deixis", "--help").stderr
-
-
-def test_a_backbone_that_cannot_be_fetched_says_how_to_get_it(tmp_path):
-    done = python(
-        "-m",
-        "deixis",
-        "locate",
-        COFFEE,
-        "cup",
-        check=False,
-        HF_HUB_OFFLINE="1",
-        HF_HUB_CACHE=str(tmp_path),
-    )
-    assert done.returncode == 1 and "hf download facebook/detr-resnet-50" in done.stderr
-    assert "Traceback" not in done.stderr

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from datamodules.readers.descriptions import Described
-from datamodules.readers.manifest_rows import image_id, located, split_of
-from deixis.errors import InputError
+from datamodules.readers.manifest_rows import image_id, split_of
+from deixis.errors import InputError, located
 from deixis.manifests import photo_of, read_manifest
 
 

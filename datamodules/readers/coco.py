@@ -43,7 +43,7 @@ class Instances(NamedTuple):
 def read_instances(path: Path) -> Instances:
     content = read_json(path, without_masks)
     with reading(path, "a COCO instances file"):
-        names = {int(entry["id"]): entry["name"] for entry in content["categories"]}
+        names = {int(entry["id"]): entry["name"].strip() for entry in content["categories"]}
         scenes = {}
         for image in content["images"]:
             size = int(image["width"]), int(image["height"])

@@ -34,9 +34,9 @@ def read_coco_captions(data_dir: Path, split: str, with_objects: bool) -> list[D
 def read_karpathy(data_dir: Path, splits: tuple[str, ...], with_objects: bool) -> list[Described]:
     path = first_existing(data_dir, KARPATHY_FILES)
     content = read_json(path)
-    objects = (
-        _objects(data_dir, "train2014") | _objects(data_dir, "val2014") if with_objects else {}
-    )
+    objects = {}
+    if with_objects:
+        objects = _objects(data_dir, "train2014") | _objects(data_dir, "val2014")
     with reading(path, "Karpathy's split"):
         return [
             Described(

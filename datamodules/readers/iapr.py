@@ -11,7 +11,6 @@ from deixis.errors import InputError
 from deixis.files import read_lines, reading
 
 _DESCRIPTION = re.compile(r"<DESCRIPTION>(.*?)</DESCRIPTION>", re.DOTALL | re.IGNORECASE)
-_UTF8_AS_LATIN1 = re.compile("[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 _ENTITY = re.compile(r"&#?\w+;")
 BLOCK = 100  # neighbouring ids repeat descriptions, so whole blocks of ids stay together
 
@@ -35,10 +34,7 @@ def read_description(path: Path) -> str:
         match = _DESCRIPTION.search(path.read_text("latin-1"))
         if not match:
             raise ValueError("it has no whole DESCRIPTION")
-        text = match[1]
-        if _UTF8_AS_LATIN1.search(text):  # an editor has saved it again
-            text = text.encode("latin-1").decode(errors="replace")
-    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text).split())
+    return " ".join(_ENTITY.sub(lambda entity: html.unescape(entity[0]), match[1]).split())
 
 
 def read_region_labels(data_dir: Path) -> dict[int, list[str]]:

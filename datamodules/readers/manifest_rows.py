@@ -1,24 +1,14 @@
 """What the rows of users' manifests have in common."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from datamodules.cache.keys import digest, lot
-from deixis.errors import InputError, require_choice
+from deixis.errors import require_choice
 from deixis.files import Row
 
 SPLIT_NAMES = {"train": "train", "val": "val", "validation": "val", "dev": "val", "test": "test"}
 UNSPLIT_VAL = 0.2
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
 
 
 def image_id(photo: Path, manifest: Path) -> int:

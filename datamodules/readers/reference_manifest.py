@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from datamodules.readers.coco import Region, Scene
-from datamodules.readers.manifest_rows import image_id, located, split_of
+from datamodules.readers.manifest_rows import image_id, split_of
 from datamodules.readers.references import Reference
 from deixis.boxes import area, from_xywh
-from deixis.errors import InputError
+from deixis.errors import InputError, located
 from deixis.files import Row
 from deixis.manifests import box_of, photo_of, read_manifest
 from deixis.names.objects import COCO_OBJECTS

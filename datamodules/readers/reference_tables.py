@@ -58,12 +58,9 @@ class ReferenceTables:
         options: dict[str, Any] = {"cache_dir": str(self.cache_dir / "datasets")}
         try:
             if folder.is_dir():
-                files = [
-                    str(p) for p in sorted(folder.rglob("*.parquet")) if p.name.startswith(names)
-                ]
-                tables = (
-                    {names[0]: datasets.Dataset.from_parquet(files, **options)} if files else {}
-                )
+                paths = sorted(folder.rglob("*.parquet"))
+                files = [str(path) for path in paths if path.name.startswith(names)]
+                tables = {split: datasets.Dataset.from_parquet(files, **options)} if files else {}
             else:
                 tables = datasets.load_dataset(self.name, **options)
         except Exception as error:  # `datasets` and the hub client have no common base
@@ -71,9 +68,7 @@ class ReferenceTables:
         table = next((tables[name] for name in names if name in tables), None)
         if table is None:
             raise InputError(f"{self.name} has no {split} split. With no train, give a checkpoint.")
-        return iter(
-            table.remove_columns([name for name in ["image"] if name in table.column_names])
-        )
+        return iter(table.select_columns([name for name in table.column_names if name != "image"]))
 
 
 def _image_id(row: Row) -> int:

@@ -67,10 +67,9 @@ class ConsensusCaptioner(Seq2Seq):
         self.neighbour_count = neighbours
         if neighbours:
             words = pad([np.array(ids, np.int32) for ids in corpus]) if corpus else torch.empty(0)
+            keywords = corpus_keywords(spec) if corpus else torch.empty(0)
             self.register_buffer("corpus_words", words)
-            self.register_buffer(
-                "corpus_keywords", corpus_keywords(spec) if corpus else words.clone()
-            )
+            self.register_buffer("corpus_keywords", keywords)
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -81,11 +80,8 @@ class ConsensusCaptioner(Seq2Seq):
         if self.gist is None:
             return summary, states, present
         whole, key = self.gist(self.dropout(self._gist(batch.features[:, 0]))).chunk(2, -1)
-        return (
-            summary + whole,
-            torch.cat([states, key[:, None]], 1),
-            F.pad(present, (0, 1), value=True),
-        )
+        states = torch.cat([states, key[:, None]], 1)
+        return summary + whole, states, F.pad(present, (0, 1), value=True)
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
         memory, hidden = self.start(batch)

@@ -16,9 +16,8 @@ class ConstantCaption(nn.Module):
         super().__init__()
         encoded = [spec.vocabulary.encode(pair.words) for pair in spec.corpus]
         interval = -(-len(encoded) // CANDIDATES)
-        self.words = spec.corpus[
-            interval * most_typical(encoded[::interval], rarities(encoded))
-        ].words
+        typical = most_typical(encoded[::interval], rarities(encoded))
+        self.words = spec.corpus[interval * typical].words
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
         return [self.words] * len(batch.ids)
@@ -29,12 +28,9 @@ class NearestCaption(nn.Module):
 
     def __init__(self, spec: CaptionSpec) -> None:
         super().__init__()
-        self.corpus, self.neighbours = (
-            spec.corpus,
-            Neighbours(corpus_keywords(spec), len(spec.keywords)),
-        )
+        self.corpus = spec.corpus
+        self.neighbours = Neighbours(corpus_keywords(spec), len(spec.keywords))
 
     def forward(self, batch: CaptionBatch) -> list[list[str]]:
-        return [
-            self.corpus[index].words for index in self.neighbours.nearest(batch.keywords, 1)[:, 0]
-        ]
+        nearest = self.neighbours.nearest(batch.keywords, 1)[:, 0]
+        return [self.corpus[index].words for index in nearest]

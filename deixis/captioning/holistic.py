@@ -93,11 +93,8 @@ class ShowAttendTell(AttendingDecoder):
             context = self.gate(hidden[0]).sigmoid() * (weights[-1] @ cells)[:, 0]
             hidden = self.cell(torch.cat([word, context], -1), hidden)
             outputs.append(torch.cat([hidden[0], context], -1))
-        return (
-            (words + self.deep_output(torch.stack(outputs, 1))).tanh(),
-            hidden,
-            torch.cat(weights, 1),
-        )
+        deep = words + self.deep_output(torch.stack(outputs, 1))
+        return deep.tanh(), hidden, torch.cat(weights, 1)
 
     def advance(self, words: Tensor, memory: State, hidden: State) -> tuple[Tensor, State]:
         return self.attend(words, memory, hidden)[:2]

@@ -32,10 +32,8 @@ def as_keywords(objects: Iterable[Seen], scene: str | None) -> list[str]:
         groups.setdefault(one.label, []).append(one)
     keywords = []
     for label in sorted(list(groups)[:MAX_LABELS]):
-        keywords += [
-            *sorted(groups[label][0].attributes),
-            *[label] * len(groups[label][:MAX_COUNT]),
-        ]
+        alike = groups[label][:MAX_COUNT]
+        keywords += sorted(alike[0].attributes) + [label] * len(alike)
     return keywords + ([scene] if scene else [])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from deixis.padding import unpadded
 from deixis.text.vocabulary import PAD, START, STOP
@@ -48,9 +49,7 @@ def beam_search(
         finals = finals / (length + 1) ** length_power
         better = finals > best_scores[active]
         winners = sources.gather(1, beams[:, None])[better, 0]
-        best[active[better]] = torch.nn.functional.pad(
-            prefixes[winners, 1:], (0, longest + 1 - length)
-        )
+        best[active[better]] = F.pad(prefixes[winners, 1:], (0, longest + 1 - length))
         best_scores[active[better]] = finals[better]
         ended[active] += stops.sum(1)
 

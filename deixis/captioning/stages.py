@@ -34,10 +34,8 @@ class Observation(NamedTuple):
     @property
     def keywords(self) -> list[str]:
         """With nothing detected there is only the scene, however unsure."""
-        scene = (
-            spoken(self.scene) if self.scene_probability >= SURE_SCENE or not self.things else None
-        )
-        return as_keywords(as_seen(self.things), scene)
+        is_said = self.scene_probability >= SURE_SCENE or not self.things
+        return as_keywords(as_seen(self.things), spoken(self.scene) if is_said else None)
 
 
 @dataclass

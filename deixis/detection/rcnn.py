@@ -48,7 +48,7 @@ class RcnnHead(nn.Module):
     def detect(self, proposals: Tensor, features: Tensor) -> list[Detection]:
         """From one photo's (N, 4) proposals and their (N, F) features."""
         margins, offsets = self.margins_and_offsets(features)
-        centres, sizes = box_convert(proposals, "xyxy", "cxcywh").split(2, -1)
+        centres, sizes = _centres_and_sizes(proposals)
         moved = centres + offsets[:, :2] * sizes, sizes * offsets[:, 2:].clamp(max=2).exp()
         scores, labels = margins.sigmoid().max(-1)
         boxes = from_centres(torch.cat(moved, -1))
@@ -66,12 +66,14 @@ class RcnnHead(nn.Module):
 
         best, nearest = overlaps.max(1)
         near = best >= POSITIVE_IOU
-        centres, sizes = box_convert(proposals[near], "xyxy", "cxcywh").split(2, -1)
-        true_centres, true_sizes = box_convert(truth[nearest[near], :4], "xyxy", "cxcywh").split(
-            2, -1
-        )
+        centres, sizes = _centres_and_sizes(proposals[near])
+        true_centres, true_sizes = _centres_and_sizes(truth[nearest[near], :4])
         wanted = torch.cat([(true_centres - centres) / sizes, (true_sizes / sizes).log()], -1)
         return hinge + ((offsets[near] - wanted) / OFFSET_UNIT).square().sum()
+
+
+def _centres_and_sizes(boxes: Tensor) -> tuple[Tensor, ...]:
+    return box_convert(boxes, "xyxy", "cxcywh").split(2, -1)
 
 
 class Rcnn:

@@ -43,6 +43,5 @@ def bleu_1(captions: Texts, references: Sequence[Texts]) -> float:
 
 
 def _by_id(captions: Texts, references: Sequence[Texts]) -> tuple[dict, dict]:
-    return dict(enumerate(map(list, references))), {
-        key: [text] for key, text in enumerate(captions)
-    }
+    said = {key: [text] for key, text in enumerate(captions)}
+    return dict(enumerate(map(list, references))), said

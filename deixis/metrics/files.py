@@ -1,11 +1,13 @@
 """Reading captions to score: COCO's files, or `{"id": ["text", ...]}`."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from deixis.errors import InputError
-from deixis.files import read_json, read_jsonl, reading
+from deixis.files import read_json, reading
+from deixis.manifests import read_manifest
 
 
 def read_pairs(predictions: Path, references: Path) -> tuple[list[str], list[list[str]]]:
@@ -23,7 +25,11 @@ def read_pairs(predictions: Path, references: Path) -> tuple[list[str], list[lis
 
 def read_captions(path: Path) -> dict[str, list[str]]:
     """The texts of each id. 42, "42" and "000042" are one id."""
-    content = read_jsonl(path) if path.suffix.lower() == ".jsonl" else read_json(path, _no_repeats)
+    content: Any
+    if path.suffix.lower() == ".jsonl":
+        content = [row for _, row in read_manifest(path, ["image_id", "caption"])]
+    else:
+        content = read_json(path, _no_repeats)
     captions: dict[str, list[str]] = {}
     with reading(path, "a file of captions"):
         if isinstance(content, dict) and "annotations" in content:
@@ -48,8 +54,6 @@ def _identifier(key: object) -> str:
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(
-            f"the key {next(k for k in entries if keys.count(k) > 1)!r} is there twice"
-        )
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {repeated!r} is there twice")
     return entries

@@ -60,9 +60,7 @@ def look_for(view: View, found: Candidates, phrase: int, noun: str, category: st
     return True
 
 
-def given(
-    view: View, boxes: Any, reader: QuestionReader, question: Question | None = None
-) -> Candidates:
+def given(view: View, boxes: Any, reader: QuestionReader) -> Candidates:
     """From `[{"box", "label"}]`, or bare boxes. One with no label takes that of DETR's match."""
     if isinstance(boxes, str | Mapping) or not hasattr(boxes, "__len__") or not len(boxes):
         raise InputError(
@@ -76,14 +74,17 @@ def given(
         box = view.fractions(fields.get("box"))
         label = str(fields.get("label") or "").strip() or detected_label(view, box)
         found.regions.append(Candidate(box, label or "object", reader.category_of(label) or ""))
-    for phrase, mention in enumerate(question.mentions if question else ()):
-        labels = {
-            " ".join(tokenize(one.label)): one.label for one in found.regions if not one.category
-        }
-        said = {name.label for name in Lexicon(labels).find(mention.phrase)}
-        if said and question and not question.categories[phrase]:
-            found.own[phrase] = [i for i, one in enumerate(found.regions) if one.label in said]
     return found
+
+
+def match_labels(found: Candidates, question: Question) -> None:
+    """Give a phrase that names a label of the user's own the regions with that label."""
+    labels = [one.label for one in found.regions if not one.category]
+    lexicon = Lexicon({" ".join(words): label for label in labels if (words := tokenize(label))})
+    for phrase, mention in enumerate(question.mentions):
+        said = {name.label for name in lexicon.find(mention.phrase)}
+        if said and not question.categories[phrase]:
+            found.own[phrase] = [i for i, one in enumerate(found.regions) if one.label in said]
 
 
 def detected_label(view: View, box: Box) -> str:

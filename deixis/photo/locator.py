@@ -34,10 +34,8 @@ class Locator:
 
     def __init__(self, model: str | Path | None = None) -> None:
         weights = networks.head_weights(model, "locator", AttentiveModel.__name__)
-        self.vocabulary, self.categories = (
-            Vocabulary(weights.data["words"]),
-            weights.data["categories"],
-        )
+        self.vocabulary = Vocabulary(weights.data["words"])
+        self.categories = weights.data["categories"]
         spec = ReferringSpec(self.vocabulary, self.categories, len(self.categories), one_hot=True)
         self.model = AttentiveModel(spec, **weights.settings).eval()
         weights.load_into(self.model)
@@ -56,14 +54,8 @@ class Locator:
         with exclusive, torch.inference_mode():
             view = view_of(photo)
             target = view.fractions(box)
-            known = (
-                candidates.detected(view)
-                if boxes is None
-                else candidates.given(view, boxes, self.reader)
-            )
-            label, expressions = expressions_for(
-                view, target, known.regions, self.encoder or SIGLIP
-            )
+            known = self._candidates(view, boxes).regions
+            label, expressions = expressions_for(view, target, known, self.encoder or SIGLIP)
             best, best_score = expressions[0], 0.0
             for expression in expressions[:MAX_TRIES]:
                 answer = self._locate(view, self.reader.read(expression), boxes)
@@ -75,11 +67,11 @@ class Locator:
 
     def _locate(self, view: View, question: Question, boxes: Any) -> Location:
         wanted = question.categories[0]
+        found = self._candidates(view, boxes, wanted)
         if boxes is None:
-            found = candidates.detected(view, wanted)
             self._look_for_novel_nouns(view, question, found)
         else:
-            found = candidates.given(view, boxes, self.reader, question)
+            candidates.match_labels(found, question)
             self._narrow_by_likeness(view, question, found)
         graph = self._graph(question, found)
         chances = self._rescored(view, question, found, graph.subject)
@@ -95,6 +87,11 @@ class Locator:
             for phrase, one in _shown(question, found, chosen).items()
         ]
         return Location(mentions[0].box, subject.label, round(score, 4), is_found, mentions)
+
+    def _candidates(self, view: View, boxes: Any, wanted: str | None = None) -> Candidates:
+        if boxes is None:
+            return candidates.detected(view, wanted)
+        return candidates.given(view, boxes, self.reader)
 
     def _graph(self, question: Question, found: Candidates) -> Graph:
         expression = encode_expression(question.mentions, question.words, self.vocabulary)
@@ -149,9 +146,8 @@ class Locator:
         if unlabelled:
             encoder = self.encoder or SIGLIP
             crops = view.embeddings(encoder, [found.regions[index].box for index in unlabelled])
-            likeness = crops @ networks.sentence_vector(
-                encoder, f"a photo of a {question.novel[0]}."
-            )
+            prompt = f"a photo of a {question.novel[0]}."
+            likeness = crops @ networks.sentence_vector(encoder, prompt)
             close = (likeness >= likeness.max() - LIKENESS_MARGIN).tolist()
             found.own[0] = [index for index, kept in zip(unlabelled, close, strict=True) if kept]
 

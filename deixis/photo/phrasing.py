@@ -6,23 +6,12 @@ from itertools import product
 import torch
 
 from deixis.boxes import Box, area, iou
+from deixis.names.lists import listed
 from deixis.photo import networks
 from deixis.photo.candidates import Candidate, best_match, detected_label
 from deixis.photo.views import View
 
-COLOURS = (
-    "black",
-    "white",
-    "grey",
-    "brown",
-    "red",
-    "blue",
-    "green",
-    "yellow",
-    "orange",
-    "pink",
-    "purple",
-)
+COLOURS = listed("black, white, grey, brown, red, blue, green, yellow, orange, pink, purple")
 PEOPLE = ("man", "woman", "boy", "girl")
 SPOKEN = {"dining table": "table", "sports ball": "ball", "potted plant": "plant"}
 ORDINALS = ("second", "third", "fourth", "fifth")
@@ -64,9 +53,8 @@ def _noun_phrases(view: View, target: Box, label: str, encoder: str) -> tuple[st
 
     if label == "person":
         noun = likeliest(PEOPLE)
-        return likeliest([f"person in {colour}" for colour in COLOURS]).replace(
-            "person", noun
-        ), noun
+        dressed = likeliest([f"person in {colour}" for colour in COLOURS])
+        return dressed.replace("person", noun), noun
     noun = SPOKEN.get(label, label.split(" or ")[0])
     return likeliest([f"{colour} object" for colour in COLOURS]).replace("object", noun), noun
 

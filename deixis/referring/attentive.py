@@ -109,12 +109,8 @@ class AttentiveModel(nn.Module):
         pairwise = self.relation(torch.cat([relations, phrases], -1)) @ pairs.flatten(1, 2).mT
         pairwise = pairwise.unflatten(-1, pairs.shape[1:3]).float() / PAIR_DIM**0.5
         parents = F.pad(batch.parents, (0, 1))
-        return Graph(
-            subtree_scores(local, pairwise, parents, torch.logsumexp),
-            pairwise,
-            parents,
-            kinds[:, 0],
-        )
+        scores = subtree_scores(local, pairwise, parents, torch.logsumexp)
+        return Graph(scores, pairwise, parents, kinds[:, 0])
 
     def _read(self, batch: ReferringBatch) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """(B, 1, D) subject and place, and (B, P, D) other phrases and their relations."""
@@ -122,9 +118,8 @@ class AttentiveModel(nn.Module):
         words = drop_words(batch.words, self.word_dropout) if self.training else batch.words
         embedded = self.dropout(self.words(words))
         steps = torch.arange(words.shape[1], device=words.device)
-        flip = ((real.sum(1, keepdim=True) - 1 - steps) % len(steps))[
-            ..., None
-        ]  # padding stays last
+        lasts = real.sum(1, keepdim=True) - 1
+        flip = ((lasts - steps) % len(steps))[..., None]  # padding stays last
         backward = self.back_reader(embedded.take_along_dim(flip, 1))[0].take_along_dim(flip, 1)
         states = torch.cat([self.reader(embedded)[0], backward], -1)
         energies, values = self.attention(states).mT.float(), self.dropout(states + embedded)
@@ -135,13 +130,8 @@ class AttentiveModel(nn.Module):
 
         inside = (batch.mentions[:, 1:, :, :, None] == batch.words[:, None, None, None]).any(3)
         inside = F.pad(inside, (0, 0, 0, 0, 0, 1), value=True)  # (B, P, 2, T)
-        whole = real[:, None]
-        return (
-            pooled(0, whole),
-            pooled(1, whole),
-            pooled(2, inside[:, :, 0]),
-            pooled(3, inside[:, :, 1]),
-        )
+        whole, (phrases, relations) = real[:, None], inside.unbind(2)
+        return pooled(0, whole), pooled(1, whole), pooled(2, phrases), pooled(3, relations)
 
     def _augmented(self, batch: ReferringBatch) -> ReferringBatch:
         """Mirror some scenes along with their words, and hide some categories."""

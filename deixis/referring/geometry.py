@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 PLACE_SIZE, PAIR_SIZE = 42, 18
-TINY = 1e-4
+TINY, FAR = 1e-4, 9  # in fractions of the photo
 
 
 def mirrored(boxes: Tensor) -> Tensor:
@@ -48,17 +48,14 @@ def pair_features(boxes: Tensor, categories: Tensor) -> Tensor:
     """(B, R, R, PAIR_SIZE) of each box, on axis 1, against each landmark, on axis 2."""
     own, other = boxes[:, :, None], boxes[:, None, :]
     offsets = _centres(own) - _centres(other)
-    overlap = torch.minimum(own[..., 2:4], other[..., 2:4]) - torch.maximum(
-        own[..., :2], other[..., :2]
-    )
+    overlap = own[..., 2:4].minimum(other[..., 2:4]) - own[..., :2].maximum(other[..., :2])
     shared = overlap.clamp(min=0).prod(-1, keepdim=True)
     own_area, other_area = own[..., 4:] + TINY, other[..., 4:] + TINY
     distance = offsets.norm(dim=-1)
     alike = _alike(categories)
     same = torch.eye(boxes.shape[1], device=boxes.device).expand_as(alike)
-    rivals = (distance + 9 * same)[:, None].masked_fill(
-        ~alike[..., None], 9
-    )  # (B, own, rival, landmark)
+    # (B, own, rival, landmark) distances between a look-alike and the landmark
+    rivals = (distance + FAR * same)[:, None].masked_fill(~alike[..., None], FAR)
     features = [
         3 * offsets,
         (10 * offsets).tanh(),

@@ -72,9 +72,8 @@ class MaoModel(nn.Module):
         """(B, R) mask of the target and random other regions, likelier of its own category."""
         target = batch.target[:, None]
         alike = batch.categories == batch.categories.gather(1, target)
-        priority = (
-            torch.rand(alike.shape, device=alike.device) + LOOK_ALIKE_BONUS * alike
-        ) * batch.present
+        draws = torch.rand(alike.shape, device=alike.device)
+        priority = (draws + LOOK_ALIKE_BONUS * alike) * batch.present
         count = min(1 + self.negatives, priority.shape[1])
         chosen = priority.scatter(1, target, torch.inf).topk(count).indices
         return torch.zeros_like(alike).scatter(1, chosen, True) & batch.present

@@ -17,7 +17,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from PIL import Image
 from starlette.exceptions import HTTPException
 
-from deixis.errors import InputError
+from deixis.errors import InputError, MissingModelError
 from deixis.photo.answers import Description, Location, Reference
 from deixis.photo.describer import Describer
 from deixis.photo.locator import Locator
@@ -69,10 +69,13 @@ def create_app(locator: Locator, describer: Describer, token: str | None = None)
 
 
 def run_server(host: str, port: int, token: str | None, models: Sequence[Path]) -> None:
-    own = {read_weights(path).kind == "ConsensusCaptioner": path for path in models}
-    describer = Describer(own.get(True))
+    describers = [path for path in models if read_weights(path).kind == "ConsensusCaptioner"]
+    locators = [path for path in models if path not in describers]
+    if describers[1:] or locators[1:]:
+        raise InputError("--model takes at most one locator and one describer.")
+    describer = Describer(*describers)
     describer.describe(Image.new("RGB", (64, 64)))  # loads the networks, or says why it cannot
-    app = create_app(Locator(own.get(False)), describer, token)
+    app = create_app(Locator(*locators), describer, token)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
         shown = f"[{host}]" if ":" in host else host
@@ -93,4 +96,4 @@ async def _as_error(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         faults = [f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()]
         return JSONResponse({"error": "; ".join(faults)}, 422)
-    return JSONResponse({"error": str(error)}, 400)
+    return JSONResponse({"error": str(error)}, 503 if isinstance(error, MissingModelError) else 400)

@@ -89,9 +89,8 @@ def _metric_rows(
         row: Row = {"System": first.label}
         for metric, title in spec["columns"].items():
             scored = [{"holdout": c.result["holdout_score"], **c.result["metrics"]} for c in group]
-            if values := [
-                scale * metrics[metric] for metrics in scored if metrics.get(metric) is not None
-            ]:
+            values = [scale * one[metric] for one in scored if one.get(metric) is not None]
+            if values:
                 row[title] = Figure(fmean(values), digits, stdev(values) if values[1:] else None)
             if beside and metric in quoted.get(first.name, {}):
                 row[f"{title}, paper"] = Figure(quoted[first.name][metric], digits)

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from deixis.errors import InputError, require_choice
+from deixis.errors import InputError, located, require_choice
 from deixis.files import reading
 
 DISTRIBUTIONS = ("uniform", "int_uniform", "log_uniform_values")
@@ -58,7 +58,7 @@ class Sweep:
 
 
 def read_sweep(path: Path) -> Sweep:
-    with reading(path, "a W&B sweep file"):
+    with reading(path, "a W&B sweep file"), located(path):
         try:
             return Sweep.of(yaml.safe_load(path.read_bytes()))
         except yaml.YAMLError as error:
