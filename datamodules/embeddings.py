@@ -13,9 +13,10 @@ from datamodules.cache.tables import prepared
 from datamodules.demo.vision import DemoEncoder
 from datamodules.extractors import RegionEmbeddings
 from deixis.boxes import Box
+from deixis.environment import precision_key
 from deixis.files import Row
 from deixis.progress import tracked
-from deixis.vision.siglip import Encoder, Siglip
+from deixis.vision.siglip import ENCODING, Encoder, Siglip
 
 BUCKETS = 16  # processes that want the same sentences take turns at these
 
@@ -45,5 +46,5 @@ class CachedEncoder:
         def make_rows() -> list[Row]:
             return [{"vector": vector} for vector in self.encoder.sentences(texts).numpy()]
 
-        table = prepared(self.cache_dir, digest(self.encoder.name, texts), make_rows)
-        return table.with_format("numpy")[:]["vector"]
+        key = digest(self.encoder.name, ENCODING, precision_key(), texts)
+        return prepared(self.cache_dir, key, make_rows).with_format("numpy")[:]["vector"]

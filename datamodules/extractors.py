@@ -15,7 +15,7 @@ from deixis.boxes import Box
 from deixis.detection.detections import Detection, Detector
 from deixis.vision.backbones import PREPROCESSING, Backbone, load_backbone
 from deixis.vision.photos import warp
-from deixis.vision.siglip import Encoder
+from deixis.vision.siglip import ENCODING, Encoder
 
 Regions = Sequence[tuple[Image.Image, Box]]
 
@@ -52,7 +52,7 @@ class RegionEmbeddings:
 
     @property
     def identity(self) -> Sequence[object]:
-        return f"{self.encoder.name} embeddings", PREPROCESSING
+        return f"{self.encoder.name} embeddings", ENCODING
 
     def __call__(self, regions: Regions) -> list[np.ndarray]:
         return list(self.encoder.regions(regions).half().numpy())

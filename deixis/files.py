@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -77,8 +76,3 @@ def write_json(path: Path, value: object) -> None:
 
 def write_jsonl(path: Path, rows: Iterable[object]) -> None:
     write_text(path, "".join(json.dumps(row) + "\n" for row in rows))
-
-
-def print_any_text() -> None:
-    """Escape, and do not fail on, what the encoding of standard output lacks."""
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -11,12 +11,22 @@ from typing import Any
 from datamodules.cache.keys import digest, source_digest, tree_digest
 from datamodules.demo.folder import demo_data_dir
 from datamodules.storage import Storage
+from deixis.environment import precision_key
 from deixis.errors import InputError, require_choice
 from deixis.files import read_json
 from deixis.manifests import MANIFEST_SUFFIXES, photo_of, read_manifest
 from experiments.ranks import world_size
 
-LIBRARIES = ("torch", "lightning", "transformers", "timm", "gensim", "textblob", "pycocoevalcap")
+LIBRARIES = (
+    "torch",
+    "lightning",
+    "transformers",
+    "timm",
+    "openvino",
+    "gensim",
+    "textblob",
+    "pycocoevalcap",
+)
 RESULT_FORMAT = 1
 
 
@@ -81,7 +91,7 @@ def _identity(
 ) -> str:
     code = source_digest("experiments.training", *_targets(recipe))
     named = list(map(files, _named_files(recipe)))
-    settings = recipe, trainer, world_size(trainer)
+    settings = recipe, trainer, world_size(trainer), precision_key()
     return digest(settings, storage.fingerprint, named, code, library_versions(), RESULT_FORMAT)
 
 

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Callable
 
 from deixis.errors import InputError
-from deixis.files import print_any_text
 from deixis.progress import console
+from deixis.startup import start_command
 
 
 def run_command(command: Callable[[list[str]], object]) -> None:
-    print_any_text()
+    start_command()
     try:
         command(sys.argv[1:])
     except (InputError, OSError) as error:

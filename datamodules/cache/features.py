@@ -21,6 +21,7 @@ from PIL import Image
 from datamodules.cache.keys import digest, file_digest
 from datamodules.cache.tables import read_table, write_table
 from deixis.boxes import WHOLE_PHOTO, Box, rounded
+from deixis.environment import precision_key
 from deixis.progress import console, progress_bar
 from deixis.vision.photos import open_photo
 
@@ -45,7 +46,7 @@ class Extractor(Protocol):
 
 def extract(cache_dir: Path, extractor: Extractor, crops: Sequence[Crop]) -> list[np.ndarray]:
     """One read-only, memory-mapped array for each crop. Computes only those not yet stored."""
-    root = cache_dir / "features" / digest(extractor.identity)
+    root = cache_dir / "features" / digest(extractor.identity, *precision_key())
     photos = {photo: file_digest(photo) for photo in {crop.photo for crop in crops}}
     # Boxes that share a key must give the same array, whichever of them is asked for first.
     crops = [Crop(photo, rounded(box, 6)) for photo, box in crops]

@@ -3,13 +3,13 @@
 import sys
 
 from deixis.errors import InputError
-from deixis.files import print_any_text
+from deixis.startup import start_command
 
 
 def main() -> None:
     from deixis.cli.commands import app
 
-    print_any_text()
+    start_command()
     try:
         app()
     except (InputError, OSError) as error:

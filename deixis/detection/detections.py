@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 from PIL import Image
 from torch import Tensor
 
-from deixis.boxes import Box
+from deixis.boxes import Box, iou
 
 MAX_DETECTIONS = 100  # as COCO's mAP counts them
 
 # Part of the key of every cached detection: change it whenever a photo would give other boxes.
-DECODING = "upright RGB, the best class of each box, suppression within classes"
+DECODING = "upright RGB, the best class of each box, suppression within classes, OpenVINO on a CPU"
 
 
 class Detection(NamedTuple):
@@ -45,12 +45,11 @@ def surest(
     max_overlap: float,
 ) -> list[Detection]:
     """Detections after non-maximum suppression in each class, from (N, 4), (N,) and (N,)."""
-    from torchvision.ops import batched_nms
-
     sure = (scores >= min_score) & (boxes[:, 2:] > boxes[:, :2]).all(1)
-    boxes, labels, scores = boxes[sure], labels[sure], scores[sure]
-    kept = batched_nms(boxes, scores, labels, max_overlap)[:MAX_DETECTIONS]
-    rows = boxes[kept].tolist(), labels[kept].tolist(), scores[kept].tolist()
-    return [
-        Detection(tuple(box), names[label], score) for box, label, score in zip(*rows, strict=True)
-    ]
+    rows = zip(*(column[sure].tolist() for column in (boxes, labels, scores)), strict=True)
+    kept: list[Detection] = []  # not by torchvision, which takes a second to import
+    for box, label, score in sorted(rows, key=lambda row: -row[2]):
+        rivals = (one.box for one in kept if one.label == names[label])
+        if len(kept) < MAX_DETECTIONS and all(iou(box, rival) <= max_overlap for rival in rivals):
+            kept.append(Detection(tuple(box), names[label], score))
+    return kept

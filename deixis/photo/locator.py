@@ -130,11 +130,8 @@ class Locator:
         listed = self.model.rescoring.shortlist(log_probs, evidence)[0].nonzero()[:, 0].tolist()
         if self.encoder and len(listed) > 1:
             crops = view.embeddings(self.encoder, [found.regions[index].box for index in listed])
-            texts = [
-                networks.sentence_vector(self.encoder, t)
-                for t in sentences(question.words, question.mentions)
-            ]
-            evidence[0, listed, 1:] = crops @ torch.stack(texts).T
+            texts = sentences(question.words, question.mentions)
+            evidence[0, listed, 1:] = crops @ networks.sentence_vectors(self.encoder, texts).T
         return self.model.rescoring(log_probs, evidence)[0].softmax(-1)
 
     def _narrow_by_likeness(self, view: View, question: Question, found: Candidates) -> None:
@@ -147,7 +144,7 @@ class Locator:
             encoder = self.encoder or SIGLIP
             crops = view.embeddings(encoder, [found.regions[index].box for index in unlabelled])
             prompt = f"a photo of a {question.novel[0]}."
-            likeness = crops @ networks.sentence_vector(encoder, prompt)
+            likeness = crops @ networks.sentence_vectors(encoder, [prompt])[0]
             close = (likeness >= likeness.max() - LIKENESS_MARGIN).tolist()
             found.own[0] = [index for index, kept in zip(unlabelled, close, strict=True) if kept]
 

@@ -1,8 +1,10 @@
 """The networks behind the product. Each loads once, when first needed, and all callers share it."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from deixis.detection.choice import DetectorChoice
@@ -43,7 +45,11 @@ def open_detector() -> OwlVit:
     return OwlVit(ILSVRC13_OBJECTS, device=best_device())
 
 
+def sentence_vectors(name: str, texts: Sequence[str]) -> Tensor:
+    """(len(texts), D) from the encoder `name`."""
+    return torch.stack([_sentence_vector(name, text) for text in texts])
+
+
 @lru_cache(maxsize=1024)
-def sentence_vector(name: str, text: str) -> Tensor:
-    """(D,) from the encoder `name`."""
+def _sentence_vector(name: str, text: str) -> Tensor:
     return encoder(name).sentences([text])[0]

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-import torch
-
 from deixis.boxes import Box, area, iou
 from deixis.names.lists import listed
 from deixis.photo import networks
@@ -25,7 +23,7 @@ def expressions_for(
     own = max(regions, key=lambda region: iou(region.box, target))
     label = own.label if iou(own.box, target) > 0.5 else detected_label(view, target)
     if label in ("", "object"):
-        label = best_match(networks.open_detector().find_own(view.patches), target) or "object"
+        label = best_match(networks.open_detector().find(view.patches), target) or "object"
     others = [region for region in regions if iou(region.box, target) <= 0.5]
     rivals = [
         one.box for one in others if one.label == label and area(one.box) > 0.15 * area(target)
@@ -48,8 +46,8 @@ def _noun_phrases(view: View, target: Box, label: str, encoder: str) -> tuple[st
     crop = view.embeddings(encoder, [target])[0]
 
     def likeliest(phrases: Sequence[str]) -> str:
-        texts = [networks.sentence_vector(encoder, f"a photo of a {phrase}.") for phrase in phrases]
-        return phrases[int((torch.stack(texts) @ crop).argmax())]
+        prompts = [f"a photo of a {phrase}." for phrase in phrases]
+        return phrases[int((networks.sentence_vectors(encoder, prompts) @ crop).argmax())]
 
     if label == "person":
         noun = likeliest(PEOPLE)

@@ -1,6 +1,12 @@
 """Parts of speech and noun chunks, from textblob's bundled parser."""
 
+import sys
 from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
+from typing import Any, cast
 
 _BEFORE_A_NOUN = {"DT", "JJ", "JJR", "JJS", "PRP$", "POS", "CD"}
 _PLAIN_VERB = {"VB", "VBP", "VBZ", "MD"}
@@ -21,9 +27,7 @@ def tag(words: Sequence[str]) -> list[str]:
     The tagger gives each word its commonest tag in newspapers. Descriptions of photos are mostly
     noun phrases, so a "verb" where only a noun or an adjective can stand is retagged.
     """
-    from textblob.en import parser  # imports NLTK, which takes a second
-
-    tags = [_FIXED_TAGS.get(word, found) for word, found in parser.find_tags(list(words))]
+    tags = [_FIXED_TAGS.get(word, found) for word, found in _parser().find_tags(list(words))]
     for index, word in enumerate(words):
         previous = tags[index - 1] if index else "DT"
         following = tags[index + 1] if index + 1 < len(tags) else ""
@@ -40,9 +44,7 @@ def tag(words: Sequence[str]) -> list[str]:
 
 def in_noun_chunk(words: Sequence[str], tags: Sequence[str]) -> list[bool]:
     """Whether each word belongs to a noun phrase."""
-    from textblob.en import parser
-
-    chunked = parser.find_chunks([list(pair) for pair in zip(words, tags, strict=True)])
+    chunked = _parser().find_chunks([list(pair) for pair in zip(words, tags, strict=True)])
     return [token[2].endswith("-NP") for token in chunked]
 
 
@@ -52,6 +54,18 @@ def nouns_and_adjectives(words: Sequence[str]) -> list[str]:
 
 
 def is_english(word: str) -> bool:
-    from textblob.en import parser
+    return word in _parser().lexicon
 
-    return word in parser.lexicon
+
+@cache
+def _parser() -> Any:
+    """textblob's own __init__ imports NLTK, which takes over a second and which the parser never
+    uses. So the package stands empty while the parser loads, and is then forgotten."""
+    if "textblob" in sys.modules:
+        return import_module("textblob.en").parser
+    sys.modules["textblob"] = module_from_spec(cast(ModuleSpec, find_spec("textblob")))
+    try:
+        return import_module("textblob.en").parser
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] == "textblob"]:
+            del sys.modules[name]

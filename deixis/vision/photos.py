@@ -60,12 +60,14 @@ def _check(path: Path, changed: int) -> None:
     open_photo(path, at_least=1)
 
 
-def warp(photo: Image.Image, box: Box, side: int) -> Image.Image:
+def warp(
+    photo: Image.Image, box: Box, side: int, method: int = Image.Resampling.BILINEAR
+) -> Image.Image:
     """Stretch a region, given in fractions of the photo, to a square."""
     x1, y1, x2, y2 = scaled([min(max(value, 0.0), 1.0) for value in box], *photo.size)
     x1, y1 = min(x1, photo.width - 1), min(y1, photo.height - 1)
     region = (x1, y1, max(x2, x1 + 1), max(y2, y1 + 1))
-    return photo.resize((side, side), Image.Resampling.BILINEAR, box=region)
+    return photo.resize((side, side), method, box=region)
 
 
 def _upright(stored: Any, name: str, at_least: int | None) -> tuple[Image.Image, tuple[int, int]]:
