@@ -70,7 +70,7 @@ class ReferringData(CellData):
         self.detector = CachedDetector(**detector) if detector and detects else None
         self.word_vectors, self.min_count = word_vectors, min_count
         self.holdout, self.pad_by = holdout, pad_by
-        self.evaluation_batch_size = 12 if pad_by == "words" else 96
+        self.evaluation_batch_size = 16 if pad_by == "words" else 48
         self.relational = _read_ids(Path(relational_ids).expanduser()) if relational_ids else None
 
     def read(self) -> None:

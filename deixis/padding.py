@@ -1,6 +1,7 @@
 """Stacking arrays of different sizes."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -12,16 +13,16 @@ def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
     shapes = [array.shape for array in arrays]
     if len(set(shapes)) == 1:
         return torch.from_numpy(np.array(arrays))
-    sizes: np.ndarray = np.array(shapes)
-    longest = sizes.max(0)
-    ragged = 1 + np.flatnonzero(sizes.min(0) < longest)[-1]  # later axes are copied as blocks
-    filled = np.ones(len(arrays), bool)
-    for axis in range(ragged):
-        within = np.arange(longest[axis]) < sizes[:, axis, None]
-        filled = filled[..., None] & within.reshape(len(arrays), *[1] * axis, -1)
+    longest = map(max, zip(*set(shapes), strict=True))
     padded = np.full((len(arrays), *longest), fill, arrays[0].dtype)
-    padded[filled] = np.concatenate(arrays, axis=None).reshape(filled.sum(), *longest[ragged:])
+    for row, array, shape in zip(padded, arrays, shapes, strict=True):
+        row[_corner(shape)] = array
     return torch.from_numpy(padded)
+
+
+@cache
+def _corner(shape: tuple[int, ...]) -> tuple[slice, ...]:
+    return tuple(map(slice, shape))
 
 
 def unpadded(ids: Tensor) -> list[list[int]]:

@@ -31,6 +31,8 @@ from lightning_modules.base import CellModule
 for _package in ("lightning", "lightning.pytorch", "lightning.fabric"):
     logging.getLogger(_package).setLevel(logging.ERROR)
 warnings.filterwarnings("ignore", module=r"lightning\.")  # advice on workers, loggers and srun
+if not torch.cuda.is_available():  # or Adam searches for the driver again at every step
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 def read_data(cell: Cell) -> CellData:

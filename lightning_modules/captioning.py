@@ -1,17 +1,30 @@
 """Any model that says a sentence: the generator, the holistic baselines and the controls."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import torch
+from torch import Tensor
 
 from deixis.files import Row
 from deixis.metrics.captions import CaptionMetrics
 from deixis.metrics.chair import chair
 from deixis.metrics.coco import cider
 from deixis.text.tokens import tokenize
+from deixis.vision.precision import has_bfloat16
 from lightning_modules.base import CellModule
 
 
 class CaptionModule(CellModule):
     monitor = "CIDEr"
+
+    def training_step(self, batch: Any) -> Tensor:
+        """`medium` precision allows bfloat16, which torch itself uses only on matrix units."""
+        allowed = torch.get_float32_matmul_precision() == "medium"
+        in_half = allowed and self.device.type == "cpu" and has_bfloat16()
+        with torch.autocast("cpu") if in_half else nullcontext():
+            return super().training_step(batch)
 
     def score(self, parts: Mapping[str, Sequence[Row]]) -> dict[str, float]:
         rows = parts["test"]

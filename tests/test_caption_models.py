@@ -7,6 +7,7 @@ import torch
 
 from deixis.captioning.consensus import agreement, most_typical, rarities
 from deixis.captioning.controls import NearestCaption
+from deixis.captioning.dropout import Dropout
 from deixis.captioning.holistic import AdaptiveAttention, NeuralTalk, Nic, ShowAttendTell
 from deixis.captioning.inputs import MAX_WORDS, Pair, encode_keywords
 from deixis.captioning.search import beam_search, sample
@@ -107,3 +108,12 @@ def test_nearest_weighs_rare_keywords():
     spec.corpus = [Pair(["a"], ["common"])] * 5 + [Pair(["b"], ["rare"])]
     keywords = pad([encode_keywords(words, spec.keywords) for words in (["a", "b"], ["a"])])
     assert NearestCaption(spec)(batch._replace(keywords=keywords)) == [["rare"], ["common"]]
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.25, 0.9])
+def test_dropout_drops_its_share_everywhere_and_keeps_the_mean(rate):
+    torch.manual_seed(0)
+    ones, dropout = torch.ones(20001, 7), Dropout(rate)
+    dropped = dropout(ones)
+    assert (dropped == 0).float().mean(0).tolist() == pytest.approx([rate] * 7, abs=0.015)
+    assert dropped.max() == pytest.approx(1 / (1 - rate)) and dropout.eval()(ones).equal(ones)

@@ -61,7 +61,8 @@ def test_cached_models_ask_the_hub_nothing():
     expected, asked = python(*question).stdout, []
     with socketserver.TCPServer(("127.0.0.1", 0), lambda *_: asked.append(1)) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
-        done = python(*question, HF_ENDPOINT=f"http://127.0.0.1:{hub.server_address[1]}")
+        address = f"http://127.0.0.1:{hub.server_address[1]}"
+        done = python(*question, HF_ENDPOINT=address, HF_HUB_DISABLE_TELEMETRY="1")
         hub.shutdown()
     assert done.stdout == expected and not asked
 

@@ -63,6 +63,11 @@ def test_a_part_takes_the_box_of_its_whole_and_an_absent_landmark_none(locator):
     ]
 
 
+def test_a_larger_thing_of_another_kind_never_outvotes_the_noun(locator):
+    answer = locator.locate(COFFEE, "cup")
+    assert answer.found and answer.label == "cup"
+
+
 def test_words_choose_between_twins(locator, twins):
     assert locator.locate(twins, "the cup on the left").box[2] < 600
     assert locator.locate(twins, "right mug").box[0] > 600

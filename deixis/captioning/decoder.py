@@ -4,6 +4,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from deixis.captioning.dropout import Dropout
 from deixis.captioning.inputs import MAX_WORDS, CaptionSpec
 from deixis.captioning.search import State, beam_search
 from deixis.text.teacher_forcing import log_likelihoods, shifted
@@ -32,7 +33,7 @@ class Decoder(nn.Module):
         self.vocabulary, self.dim = spec.vocabulary, dim
         self.beam, self.length_power = beam, length_power
         self.embedding = nn.Embedding(len(spec.vocabulary), dim)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.output = nn.Linear(dim, len(spec.vocabulary))
 
     def start(self, batch: Any) -> tuple[State, State]:

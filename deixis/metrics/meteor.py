@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from deixis.metrics.java import PYCOCOEVALCAP, conversation, run_java
-from deixis.metrics.paraphrases import write_usable
+from deixis.metrics.paraphrases import phrases_in, write_usable
 
 JAR = str(PYCOCOEVALCAP / "meteor" / "meteor-1.5.jar")
 
@@ -23,7 +23,7 @@ def meteor(
     requests = [" ||| ".join(["SCORE", *map(normal.__getitem__, group)]) for group in groups]
     with TemporaryDirectory() as folder:
         table = Path(folder, "paraphrases.gz")
-        write_usable(paraphrases(), normal.values(), table)
+        write_usable(phrases_in(normal.values()), paraphrases(), table)
         return _converse(
             ["-jar", JAR, "-", "-", "-stdio", "-l", "en", "-lower", "-a", str(table)], requests
         )

@@ -4,13 +4,13 @@ METEOR spends most of its time loading five million pairs, of which a corpus hol
 A pair counts only if both its phrases occur, so leaving out the others changes no score.
 """
 
-import gzip
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from isal import igzip  # twice as fast as zlib
 from pyarrow import csv
 
 from deixis.metrics.java import PYCOCOEVALCAP
@@ -20,22 +20,30 @@ LONGEST_PHRASE = 7
 
 def read_paraphrases() -> pa.ChunkedArray:
     """The table's lines: a probability, a phrase and its paraphrase, over and over."""
-    return csv.read_csv(
-        str(PYCOCOEVALCAP / "meteor" / "data" / "paraphrase-en.gz"),
-        csv.ReadOptions(column_names=["line"], block_size=1 << 24),
-        csv.ParseOptions(delimiter="\x1f", quote_char=False, ignore_empty_lines=False),
-        csv.ConvertOptions(column_types={"line": pa.binary()}),
-    )["line"]
+    with igzip.open(str(PYCOCOEVALCAP / "meteor" / "data" / "paraphrase-en.gz")) as file:
+        return csv.read_csv(
+            file,
+            csv.ReadOptions(column_names=["line"], block_size=1 << 22),
+            csv.ParseOptions(delimiter="\x1f", quote_char=False, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types={"line": pa.binary()}),
+        )["line"]
 
 
-def write_usable(lines: pa.ChunkedArray, texts: Iterable[str], path: Path) -> None:
-    """Write the pairs whose phrases are in `texts`, which METEOR has normalised."""
+def phrases_in(texts: Iterable[str]) -> pa.Array:
+    """Every run of words that the table could hold, in text that METEOR has normalised."""
     phrases = {
         b" ".join(words[start:stop])
         for words in (text.encode().split() for text in set(texts))
         for start in range(len(words))
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1)
     }
-    found = pc.is_in(lines, pa.array(phrases, pa.binary())).to_numpy().reshape(-1, 3)
-    usable = lines.filter(np.repeat(found[:, 1] & found[:, 2], 3)).to_pylist()
-    path.write_bytes(gzip.compress(b"".join(line + b"\n" for line in usable), compresslevel=1))
+    return pa.array(phrases, pa.binary())
+
+
+def write_usable(phrases: pa.Array, lines: pa.ChunkedArray, path: Path) -> None:
+    """Write the entries whose two phrases are both among `phrases`."""
+    for column in (1, 2):  # the first pass leaves little for the second
+        own = lines.filter(np.tile(np.arange(3) == column, len(lines) // 3))
+        lines = lines.filter(np.repeat(pc.is_in(own, phrases).to_numpy(), 3))
+    usable = lines.to_pylist()
+    path.write_bytes(igzip.compress(b"".join(line + b"\n" for line in usable)))

@@ -16,6 +16,7 @@ from deixis.photo.phrasing import expressions_for
 from deixis.photo.questions import Question, QuestionReader
 from deixis.photo.views import View, exclusive, view_of
 from deixis.referring.attentive import AttentiveModel, Graph
+from deixis.referring.inference import EXCLUDED
 from deixis.referring.inputs import ReferringSpec, collate, encode_expression, encode_scene
 from deixis.referring.rescoring import EVIDENCE_SIZE, sentences
 from deixis.text.vocabulary import Vocabulary
@@ -74,13 +75,15 @@ class Locator:
             candidates.match_labels(found, question)
             self._narrow_by_likeness(view, question, found)
         graph = self._graph(question, found)
-        chances = self._rescored(view, question, found, graph.subject)
+        fits = self._fitting(graph, found, wanted)
+        log_probs = graph.subject
+        if wanted and 0 not in found.own and (fits & (log_probs[0] > EXCLUDED / 2)).any():
+            log_probs = log_probs.masked_fill(~fits, EXCLUDED)  # or size could outvote the noun
+        chances = self._rescored(view, question, found, log_probs)
         chosen = [found.regions[i] for i in self.model.align(graph, chances.argmax()[None])[0]]
 
         subject = chosen[0]
-        kind = self._kinds(graph).get(subject.category, 0.0)
-        fits = not wanted or subject.category == wanted or kind >= PLAUSIBLE_KIND
-        is_found = 0 in found.own or (found.plausible and (fits or subject.label == "object"))
+        is_found = 0 in found.own or (found.plausible and bool(fits[chances.argmax()]))
         score = float(chances.max()) * subject.confidence * (1 if is_found else PLAUSIBLE_KIND)
         mentions = [
             Mention(" ".join(question.mentions[phrase].phrase), view.pixels(one.box), one.label)
@@ -102,6 +105,17 @@ class Locator:
     def _kinds(self, graph: Graph) -> dict[str, float]:
         """How likely the words alone make each category of subject."""
         return dict(zip(self.categories, graph.kinds[0].softmax(-1).tolist(), strict=False))
+
+    def _fitting(self, graph: Graph, found: Candidates, wanted: str | None) -> Tensor:
+        """(R,) mask of the regions that may be of the `wanted` category."""
+        kinds = self._kinds(graph)
+        plausible = {wanted, *(name for name in kinds if kinds[name] >= PLAUSIBLE_KIND)}
+        return torch.tensor(
+            [
+                not wanted or one.category in plausible or one.label == "object"
+                for one in found.regions
+            ]
+        )
 
     def _is_familiar(self, question: Question, found: Candidates) -> bool:
         """Whether a novel subject is one that the model has learnt to mean something that is

@@ -19,6 +19,7 @@ def log_likelihoods(states: Tensor, targets: Tensor, output: nn.Module) -> Tenso
         states: (B, T, H) states that predict the (B, T) targets.
         output: from states to logits over the vocabulary.
     """
-    rows, steps = (targets != PAD).nonzero(as_tuple=True)
-    surprise = F.cross_entropy(output(states[rows, steps]), targets[rows, steps], reduction="none")
-    return surprise.new_zeros(len(targets)).index_add(0, rows, -surprise)
+    real = (targets != PAD).flatten().nonzero()[:, 0]
+    logits = output(states.flatten(0, 1).index_select(0, real))
+    surprise = F.cross_entropy(logits, targets.flatten()[real], reduction="none")
+    return surprise.new_zeros(len(targets)).index_add(0, real // targets.shape[1], -surprise)
