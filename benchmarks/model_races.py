@@ -57,10 +57,8 @@ class Bench:
         model, steps = build_module(self.cell, self.data).model, len(self.plan())
 
         def epoch(_: object) -> float:
-            optimizer, losses = (
-                self.module.make_optimizer(model.parameters()) if fused else plain(),
-                [],
-            )
+            optimizer = self.module.make_optimizer(model.parameters()) if fused else plain()
+            losses = []
             schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
             for batch in batches():
                 optimizer.zero_grad()
@@ -91,17 +89,10 @@ class Bench:
         @torch.inference_mode()
         @matmul_precision(self.cell, "prediction")
         def answers(_: object) -> list[Any]:
-            found = {}
-            for batch in evaluation_plan(
-                ids, self.data.lengths, self.data.evaluation_batch_size, 1, 0
-            ):
-                found.update(
-                    zip(
-                        batch,
-                        self.module.predict_step(self.data.collate(batch.tolist()))["answers"],
-                        strict=True,
-                    )
-                )
+            found, size = {}, self.data.evaluation_batch_size
+            for batch in evaluation_plan(ids, self.data.lengths, size, 1, 0):
+                outputs = self.module.predict_step(self.data.collate(batch.tolist()))
+                found.update(zip(batch, outputs["answers"], strict=True))
             return [found[index] for index in ids]
 
         return ids, answers
@@ -178,12 +169,12 @@ def captioner_training(data_dir: Path) -> Race:
     bench = Bench(data_dir, REGION, 2400)
 
     def loss(model: Any, batch: Any) -> torch.Tensor:
+        model.dropout = torch.nn.Dropout(model.dropout.p)
         inputs, targets = shifted(batch.words)
         outputs, _ = model.advance(model.dropout(model.embedding(inputs)), *model.start(batch))
         logits = model.output(model.dropout(outputs)).flatten(0, 1)
-        return F.cross_entropy(logits, targets.flatten(), ignore_index=PAD, reduction="sum") / len(
-            inputs
-        )
+        surprise = F.cross_entropy(logits, targets.flatten(), ignore_index=PAD, reduction="sum")
+        return surprise / len(inputs)
 
     peer = bench.bare_epoch(lambda: map(bench.data.collate, bench.shuffled()), loss, fused=False)
     return Race(bench.lightning_epoch, peer, TURNS[:3], _last_loss)

@@ -97,4 +97,5 @@ def stock_scores(predictions: str, references: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(stock_scores(*sys.argv[1:])))
+    job = stock_scores if sys.argv[1] == "score" else owlvit_locator()
+    print(json.dumps(job(*sys.argv[2:])))

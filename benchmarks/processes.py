@@ -8,14 +8,17 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from statistics import quantiles
+from unittest.mock import patch
 
 import requests
 from PIL import Image
 
-from benchmarks.timing import peak_memory
+import deixis
+from benchmarks.timing import measured
 from deixis.files import read_json, write_json, write_jsonl
 
 CLIENTS, SECONDS = 16, 60
@@ -23,16 +26,13 @@ GOOGLE = "google_refexp/google_refexp_{}_201511.json"
 INSTANCES = "coco/annotations/instances_train2014.json"
 
 
-def measured(*arguments: object) -> str:
-    """The wall time and peak memory of `python -m ARGUMENTS`."""
-    started, quiet = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(
-        [sys.executable, "-m", *map(str, arguments)], stdout=quiet, stderr=quiet
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{arguments} failed")
-    return f"{time.perf_counter() - started:.2f} s, {usage.ru_maxrss / 2**20:.2f} GB"
+def _cost(*arguments: object) -> str:
+    return "{:.2f} s, {:.2f} GB".format(*measured(*arguments))
+
+
+def _resident(process: int) -> str:
+    status = Path(f"/proc/{process}/status").read_text()
+    return f"{int(status.split('VmRSS:')[1].split()[0]) / 2**20:.2f} GB"
 
 
 def _photos(data_dir: Path) -> list[Path]:
@@ -42,15 +42,20 @@ def _photos(data_dir: Path) -> list[Path]:
 def starts(data_dir: Path) -> Iterator[str]:
     """Each command from a cold process, with its models on disk."""
     photo = _photos(data_dir)[0]
-    yield f"--help: {measured('deixis', '--help')}"
-    yield f"locate: {measured('deixis', 'locate', photo, 'the dark chair')}"
-    yield f"locate, a novel noun: {measured('deixis', 'locate', photo, 'the lamp by the window')}"
-    yield f"describe: {measured('deixis', 'describe', photo)}"
-    yield f"refer: {measured('deixis', 'refer', photo, '--box', '290,218,352,316')}"
+    novel = "deixis", "locate", photo, "the dark chair by the lamp"
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HF_ASSETS_CACHE=folder):
+        yield f"describe, the first time: {_cost('deixis', 'describe', photo)}"
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HF_ASSETS_CACHE=folder):
+        yield f"locate with every network, the first time: {_cost(*novel)}"
+    yield f"--help: {_cost('deixis', '--help')}"
+    yield f"locate: {_cost('deixis', 'locate', photo, 'the dark chair')}"
+    yield f"locate with every network: {_cost(*novel)}"
+    yield f"describe: {_cost('deixis', 'describe', photo)}"
+    yield f"refer: {_cost('deixis', 'refer', photo, '--box', '290,218,352,316')}"
     with tempfile.TemporaryDirectory() as folder:
         table = "experiments.run", "+exp=table3", "seeds=0", f"output_dir={folder}"
-        measured(*table)
-        yield f"a cached table: {measured(*table)}"
+        _cost(*table)
+        yield f"a cached table: {_cost(*table)}"
 
 
 def growth(data_dir: Path) -> Iterator[str]:
@@ -59,40 +64,26 @@ def growth(data_dir: Path) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for size in (4, 40):
-            yield f"describe, {size} photos: {measured('deixis', 'describe', *photos[:size])}"
+            yield f"describe, {size} photos: {_cost('deixis', 'describe', *photos[:size])}"
             rows = [
                 {"image": str(photo), "expression": "the left person"} for photo in photos[:size]
             ]
             write_jsonl(folder / "batch.jsonl", rows)
-            cost = measured("deixis", "locate", "--batch", folder / "batch.jsonl")
+            cost = _cost("deixis", "locate", "--batch", folder / "batch.jsonl")
             yield f"locate, {size} rows: {cost}"
-        texts = [
-            one["caption"]
-            for one in read_json(data_dir / "coco/annotations/captions_train2017.json")[
-                "annotations"
-            ]
-        ]
+        captions = read_json(data_dir / "coco/annotations/captions_train2017.json")
+        texts = [one["caption"] for one in captions["annotations"]]
         for size in (2400, 24000):
             write_json(folder / "said.json", dict(enumerate(texts[1 : size + 1])))
             write_json(folder / "known.json", dict(enumerate(texts[:size])))
-            cost = measured("deixis", "score", folder / "said.json", folder / "known.json")
+            cost = _cost("deixis", "score", folder / "said.json", folder / "known.json")
             yield f"score, {size}: {cost}"
         for copies in (1, 10):
-            settings = (
-                f"data_dir={_multiplied(data_dir, folder / str(copies), copies)}",
-                f"cache_dir={folder}",
-            )
-            cell = (
-                "+exp=table3",
-                "cells=graph_onehot",
-                "seeds=0",
-                "graph.epochs=1",
-                f"output_dir={folder}",
-            )
-            cost = measured("experiments.run", *cell, *settings)
+            larger = _multiplied(data_dir, folder / str(copies), copies)
+            cell = "+exp=table3", "cells=graph_onehot", "seeds=0", "graph.epochs=1"
+            places = f"data_dir={larger}", f"cache_dir={folder}", f"output_dir={folder}"
+            cost = _cost("experiments.run", *cell, *places)
             yield f"prepare and train one epoch, {copies}x: {cost}"
-
-        import deixis
 
         locator = deixis.Locator()
         locator.locate(photos[0], "the dark chair")
@@ -139,12 +130,7 @@ def server(data_dir: Path) -> Iterator[str]:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             url = next(line for line in process.stderr if line.startswith("Serving")).split()[-1]
-            jobs = [
-                (route, photo)
-                for photo, route in zip(
-                    _photos(data_dir), ["locate", "describe"] * (CLIENTS // 2), strict=False
-                )
-            ]
+            jobs = list(zip(cycle(["locate", "describe"]), _photos(data_dir)[:CLIENTS]))
 
             def ask(job: tuple[str, Path]) -> tuple[float, str]:
                 started, upload = time.perf_counter(), {"image": job[1].read_bytes()}
@@ -162,14 +148,13 @@ def server(data_dir: Path) -> Iterator[str]:
                 return answers
 
             alone = {job: ask(job)[1] for job in jobs}
-            before, end = peak_memory(process.pid, "VmRSS"), time.perf_counter() + SECONDS
+            before, end = _resident(process.pid), time.perf_counter() + SECONDS
             with ThreadPoolExecutor(CLIENTS) as pool:
-                seconds, same = zip(
-                    *(one for some in pool.map(client, jobs) for one in some), strict=True
-                )
+                timed = [one for some in pool.map(client, jobs) for one in some]
+            seconds, same = zip(*timed, strict=True)
             cuts = quantiles(seconds, n=100)
             yield f"{len(same)} requests, {same.count(False)} with another answer"
             yield f"latency: median {cuts[49]:.1f} s, 95% {cuts[94]:.1f} s, 99% {cuts[98]:.1f} s"
-            yield f"memory: {before} before, {peak_memory(process.pid, 'VmRSS')} after"
+            yield f"memory: {before} before, {_resident(process.pid)} after"
         finally:
             process.terminate()

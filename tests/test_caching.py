@@ -22,7 +22,7 @@ def key(cache_dir, *overrides, exp="table3"):
     return cell.key
 
 
-def test_the_key_follows_what_decides_a_result_and_nothing_else(runner):
+def test_the_key_follows_what_decides_a_result_and_nothing_else(runner, monkeypatch):
     usual = key(runner.cache_dir)
     assert (
         key(runner.cache_dir, "output_dir=x", "logger=wandb", "mao.epochs=1", exp="table1") == usual
@@ -34,6 +34,8 @@ def test_the_key_follows_what_decides_a_result_and_nothing_else(runner):
         "holdout=0.2",
     ]
     assert len({usual, *(key(runner.cache_dir, change) for change in changes)}) == 5
+    monkeypatch.setenv("DEIXIS_FLOAT32", "1")
+    assert key(runner.cache_dir) != usual
 
 
 def test_the_key_follows_the_content_of_files(demo_dir, tmp_path):

@@ -15,6 +15,7 @@ from deixis.text.ethnicity import without_ethnicity
 from deixis.text.parsing import head_noun, parse
 from deixis.text.tokens import as_sentence, caption_words, tokenize
 from deixis.text.word_vectors import read_vectors
+from tests.support.running import python
 
 COMMON = tokenize("the a man dog red left of on with and that is holding next to it's asian white")
 
@@ -107,3 +108,11 @@ def test_saved_vectors_run_no_code(tmp_path):
     (tmp_path / "v.kv").write_bytes(pickle.dumps(print))
     with pytest.raises(InputError, match="refused"):
         read_vectors(tmp_path / "v.kv", ["dog"])
+
+
+def test_the_parser_loads_without_nltk_and_leaves_textblob_whole():
+    code = (
+        "import sys; from deixis.text.tagging import tag; "
+        "print(tag(['dog']), 'nltk' in sys.modules); from textblob import TextBlob"
+    )
+    assert python("-c", code).stdout.strip() == "['NN'] False"
