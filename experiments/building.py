@@ -22,11 +22,13 @@ from lightning.pytorch.strategies import DDPStrategy
 
 from callbacks.resuming import VersionedCheckpointIO
 from datamodules.base import CellData
-from deixis.errors import InputError
+from deixis.errors import InputError, require_choice
 from deixis.weights import Weights, read_weights
 from experiments.cells import Cell
 from experiments.ranks import launched
 from lightning_modules.base import CellModule
+
+PRECISIONS = ("32-true", "bf16-mixed", "16-mixed")  # the models keep their weights in float32
 
 for _package in ("lightning", "lightning.pytorch", "lightning.fabric"):
     logging.getLogger(_package).setLevel(logging.ERROR)
@@ -73,7 +75,9 @@ def build_trainer(cell: Cell, **options: Any) -> Trainer:
         "log_every_n_steps": 0,
     }
     with _settings_of("trainer"):
-        return Trainer(**{**defaults, **options, **cell.trainer, **_processes(cell.trainer)})
+        trainer = Trainer(**{**defaults, **options, **cell.trainer, **_processes(cell.trainer)})
+    require_choice("trainer.precision", trainer.precision, PRECISIONS)
+    return trainer
 
 
 def trained_weights(cell: Cell, module: CellModule, data: CellData) -> Weights:

@@ -123,6 +123,7 @@ def test_a_damaged_photo_is_never_skipped(data, fresh_runner):
         ("graph.model.latent=best", "Unknown latent"),
         ("+graph.model.depth=2", "depth"),
         ("+trainer.speed=2", "speed"),
+        ("trainer.precision=bf16-true", "Choose from: 32-true"),
         ("logger=tensorboard", "Unknown logger"),
         ("+exp=table9", "Unknown experiment"),
         ("cells=[a", "Bad override"),
