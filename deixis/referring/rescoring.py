@@ -9,8 +9,7 @@ from deixis.text.parsing import Mention
 
 EVIDENCE_SIZE = 4  # the detector's log-confidence, then a likeness to each of `sentences`
 NEUTRAL = "a photo of an object."  # takes out how like any sentence a crop is
-REACH = 3.0  # nats behind the leader, past which pixels seldom overturn the answer
-TRAINING_REACH = 7.0  # wider, so that the weights also learn from the clearer cases
+REACH = 7.0  # nats behind the leader, past which pixels seldom overturn the answer
 CONFIDENCE_WEIGHT = 8.0
 LIKENESS_SCALE = 50.0
 
@@ -33,16 +32,15 @@ class Rescoring(nn.Module):
         listed = self.shortlist(log_probs, evidence)
         return self._sum(log_probs, evidence).masked_fill(~listed, EXCLUDED)
 
-    def shortlist(self, log_probs: Tensor, evidence: Tensor, reach: float = REACH) -> Tensor:
+    def shortlist(self, log_probs: Tensor, evidence: Tensor) -> Tensor:
         """(B, R) mask of the regions whose pixels are worth a look. It reads no likeness."""
         prior = _prior(log_probs, evidence)
         top = prior.topk(min(self.size, prior.shape[1])).values
-        return prior >= torch.maximum(top[:, -1:], top[:, :1] - reach)
+        return prior >= torch.maximum(top[:, -1:], top[:, :1] - REACH)
 
     def losses(self, log_probs: Tensor, evidence: Tensor, target: Tensor) -> Tensor:
         """(B,), over the shortlist and the target."""
-        among = self.shortlist(log_probs, evidence, TRAINING_REACH)
-        among = among.scatter(1, target[:, None], True)
+        among = self.shortlist(log_probs, evidence).scatter(1, target[:, None], True)
         logits = self._sum(log_probs, evidence).masked_fill(~among, EXCLUDED)
         return F.cross_entropy(logits, target, reduction="none")
 
