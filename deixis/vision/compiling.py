@@ -3,6 +3,7 @@
 The converted network is kept beside the hub's cache, so later runs never import its model code.
 """
 
+import gc
 import inspect
 import json
 import sys
@@ -32,11 +33,12 @@ def compiled(kind: type[Part], name: str) -> Frozen:
     try:
         model = core.read_model(path)
     except RuntimeError:  # not there yet, or damaged
-        console.print(f"Compiling {name} for this processor")
+        console.print(f"Compiling {name} ({kind.__name__}) for later runs")
         model = _converted(kind(name).eval())
         with suppress(OSError, RuntimeError):  # a cache that cannot be written only costs time
             _save(model, path)
-            model = core.read_model(path)  # mapped from the file, which frees torch's weights
+            model = core.read_model(path)  # mapped from the file
+        gc.collect()  # the tracer's cycles hold torch's weights
     settings = {
         "INFERENCE_PRECISION_HINT": "bf16" if has_bfloat16() else "f32",
         "INFERENCE_NUM_THREADS": torch.get_num_threads(),
