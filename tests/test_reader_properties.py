@@ -116,7 +116,7 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("properties")
 
 
-@given(st.lists(st.floats(), min_size=4, max_size=4))
+@given(st.lists(st.integers(-99, 99) | st.sampled_from(ODD_VALUES), min_size=4, max_size=4))
 def test_a_box_ends_up_inside_its_photo_or_is_refused(folder, box):
     annotation = INSTANCES["annotations"][0] | {"bbox": box}
     write_json(folder / "i.json", INSTANCES | {"annotations": [annotation]})
