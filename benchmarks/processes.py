@@ -42,14 +42,14 @@ def _photos(data_dir: Path) -> list[Path]:
 def starts(data_dir: Path) -> Iterator[str]:
     """Each command from a cold process, with its models on disk."""
     photo = _photos(data_dir)[0]
-    novel = "deixis", "locate", photo, "the dark chair by the lamp"
+    novel = "deixis", "locate", photo, "the lamp by the window"
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HF_ASSETS_CACHE=folder):
         yield f"describe, the first time: {_cost('deixis', 'describe', photo)}"
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, HF_ASSETS_CACHE=folder):
-        yield f"locate with every network, the first time: {_cost(*novel)}"
+        yield f"locate with a novel noun, the first time: {_cost(*novel)}"
     yield f"--help: {_cost('deixis', '--help')}"
     yield f"locate: {_cost('deixis', 'locate', photo, 'the dark chair')}"
-    yield f"locate with every network: {_cost(*novel)}"
+    yield f"locate with a novel noun: {_cost(*novel)}"
     yield f"describe: {_cost('deixis', 'describe', photo)}"
     yield f"refer: {_cost('deixis', 'refer', photo, '--box', '290,218,352,316')}"
     with tempfile.TemporaryDirectory() as folder:

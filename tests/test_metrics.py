@@ -10,7 +10,7 @@ from deixis.metrics.captions import CaptionMetrics
 from deixis.metrics.chair import chair
 from deixis.metrics.coco import caption_scores
 from deixis.metrics.files import read_pairs
-from deixis.metrics.meteor import meteor
+from deixis.metrics.meteor import prepare_meteor
 from deixis.metrics.paraphrases import read_paraphrases
 from deixis.metrics.ptb import ptb_tokenize
 from lightning_modules.attributes import AttributeModule
@@ -37,10 +37,9 @@ def test_meteor_equals_the_stock_wrapper_with_its_whole_table(monkeypatch):
         dict(enumerate(REFERENCES)), {i: [c] for i, c in enumerate(CAPTIONS)}
     )
     table = read_paraphrases()
-    assert meteor(CAPTIONS, REFERENCES, lambda: table) == pytest.approx(stock, abs=1e-9)
-    assert (
-        meteor(CAPTIONS, REFERENCES, lambda: table[:3]) < stock - 0.01
-    )  # paraphrases do count here
+    assert prepare_meteor(CAPTIONS, REFERENCES, lambda: table)() == pytest.approx(stock, abs=1e-9)
+    without_paraphrases = prepare_meteor(CAPTIONS, REFERENCES, lambda: table[:3])()
+    assert without_paraphrases < stock - 0.01
 
 
 def test_breaks_in_a_caption_shift_nothing():

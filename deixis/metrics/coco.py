@@ -8,7 +8,7 @@ from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 
-from deixis.metrics.meteor import meteor
+from deixis.metrics.meteor import prepare_meteor
 from deixis.metrics.paraphrases import read_paraphrases
 from deixis.metrics.ptb import ptb_tokenize
 
@@ -22,7 +22,7 @@ def caption_scores(captions: Texts, references: Sequence[Texts]) -> dict[str, fl
         lines = iter(ptb_tokenize([*captions, *(text for texts in references for text in texts)]))
         captions = list(islice(lines, len(captions)))
         references = [list(islice(lines, len(texts))) for texts in references]
-        pending = beside.submit(meteor, captions, references, table.result)
+        pending = beside.submit(prepare_meteor(captions, references, table.result))
         bleu, _ = Bleu(4).compute_score(*_by_id(captions, references), verbose=0)
         rouge, _ = Rouge().compute_score(*_by_id(captions, references))
         consensus = cider(captions, references)

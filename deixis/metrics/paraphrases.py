@@ -5,7 +5,6 @@ A pair counts only if both its phrases occur, so leaving out the others changes 
 """
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -40,10 +39,9 @@ def phrases_in(texts: Iterable[str]) -> pa.Array:
     return pa.array(phrases, pa.binary())
 
 
-def write_usable(phrases: pa.Array, lines: pa.ChunkedArray, path: Path) -> None:
-    """Write the entries whose two phrases are both among `phrases`."""
+def usable_table(phrases: pa.Array, lines: pa.ChunkedArray) -> bytes:
+    """A file of the entries whose two phrases are both among `phrases`."""
     for column in (1, 2):  # the first pass leaves little for the second
         own = lines.filter(np.tile(np.arange(3) == column, len(lines) // 3))
         lines = lines.filter(np.repeat(pc.is_in(own, phrases).to_numpy(), 3))
-    usable = lines.to_pylist()
-    path.write_bytes(igzip.compress(b"".join(line + b"\n" for line in usable)))
+    return igzip.compress(b"".join(line + b"\n" for line in lines.to_pylist()))
