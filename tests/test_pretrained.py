@@ -76,7 +76,11 @@ def test_a_tokenizer_with_no_vocabulary_is_refused(tmp_path):
 def test_a_model_that_cannot_be_fetched_stops_a_batch_and_says_how_to_get_it(tmp_path):
     row = json.dumps({"image": str(COFFEE), "expression": "cup"})
     Path(tmp_path, "rows.jsonl").write_text(f"{row}\n{row}\n")
-    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    offline = {
+        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_CACHE": str(tmp_path),
+        "HF_ASSETS_CACHE": str(tmp_path),
+    }
     done = python(
         "-m", "deixis", "locate", "--batch", tmp_path / "rows.jsonl", check=False, **offline
     )
