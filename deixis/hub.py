@@ -21,7 +21,7 @@ def fetching(name: str) -> Iterator[None]:
         ) from error
 
 
-def load_pretrained(class_name: str, name: str, **options: Any) -> Any:
+def load_pretrained(class_name: str, name: str) -> Any:
     """A transformers model or tokenizer. The hub is asked only for what its cache lacks: left to
     itself, transformers asks every time, and a tokenizer then fails with no network."""
     import transformers
@@ -31,7 +31,7 @@ def load_pretrained(class_name: str, name: str, **options: Any) -> Any:
 
     def load(cached_only: bool) -> Any:
         kind = getattr(transformers, class_name)
-        loaded = kind.from_pretrained(name, local_files_only=cached_only, **options)
+        loaded = kind.from_pretrained(name, local_files_only=cached_only)
         # With its files missing, a tokenizer still loads, and reads every word as unknown.
         if hasattr(loaded, "all_special_ids") and len(loaded) <= len(loaded.all_special_ids) + 1:
             raise OSError("its tokenizer has no vocabulary")

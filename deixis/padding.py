@@ -11,9 +11,10 @@ from torch import Tensor
 def pad(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
     """(len(arrays), ...) with each further axis as long as the longest array's."""
     shapes = [array.shape for array in arrays]
-    if len(set(shapes)) == 1:
+    distinct = set(shapes)
+    if len(distinct) == 1:
         return torch.from_numpy(np.array(arrays))
-    longest = map(max, zip(*set(shapes), strict=True))
+    longest = map(max, zip(*distinct, strict=True))
     padded = np.full((len(arrays), *longest), fill, arrays[0].dtype)
     for row, array, shape in zip(padded, arrays, shapes, strict=True):
         row[_corner(shape)] = array
